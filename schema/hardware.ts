@@ -1,0 +1,55 @@
+import { z } from "zod";
+import { Identifier, ShortText } from "./identifiers.ts";
+import type { Gpu, Setup } from "./setup.ts";
+
+/** An entry of profiles/hardware.yaml. */
+export const HardwareProfile = z.strictObject({
+  id: Identifier,
+  name: ShortText,
+  pciIds: z.array(z.string()).min(1),
+  gfx: z.string().optional(),
+  /** Given where one PCI ID covers several products. */
+  computeUnits: z.int().optional(),
+});
+export type HardwareProfile = z.infer<typeof HardwareProfile>;
+
+export const HardwareProfiles = z.array(HardwareProfile);
+
+/** What results are filed under: a GPU model, or the CPU of a machine for results that used no GPU. */
+export const Model = z.object({
+  id: Identifier,
+  name: z.string(),
+  kind: z.enum(["gpu", "cpu"]),
+  gfx: z.string().nullable(),
+});
+export type Model = z.infer<typeof Model>;
+
+/** Names a GPU from its profile. One without a profile is named by its whole identity, so that none are merged. */
+export function identifyGpu(gpu: Gpu, profiles: readonly HardwareProfile[]): Model {
+  const profile = findProfile(gpu, profiles);
+  if (profile) return { id: profile.id, name: profile.name, kind: "gpu", gfx: profile.gfx ?? null };
+  const parts = [gpu.pciId, gpu.revision && `rev ${gpu.revision}`, gpu.computeUnits && `${gpu.computeUnits} CU`];
+  const name = [gpu.vendor.toUpperCase(), gpu.gfx, ...parts].filter(Boolean).join(" ");
+  return { id: toSlug(`gpu ${name}`), name, kind: "gpu", gfx: gpu.gfx };
+}
+
+export function findProfile(gpu: Gpu, profiles: readonly HardwareProfile[]): HardwareProfile | undefined {
+  return profiles.find(
+    ({ pciIds, computeUnits, gfx }) =>
+      gpu.pciId !== null &&
+      pciIds.includes(gpu.pciId) &&
+      (computeUnits === undefined || computeUnits === gpu.computeUnits) &&
+      (gpu.gfx === null || gfx === gpu.gfx),
+  );
+}
+
+export function identifyCpu({ model }: Setup["cpu"]): Model {
+  const words = model?.replace(/\((?:R|TM)\)|\b(?:CPU|Processor)\b/gi, " ").match(/\S+/g);
+  const name = words?.join(" ") ?? "Unknown CPU";
+  return { id: toSlug(`cpu ${name}`), name, kind: "cpu", gfx: null };
+}
+
+function toSlug(name: string): string {
+  const words = name.toLowerCase().match(/[a-z0-9]+/g) ?? [];
+  return words.join("-").slice(0, 64);
+}

@@ -1,0 +1,100 @@
+import { z } from "zod";
+import { Origin } from "./bundle.ts";
+import { Identifier, Timestamp } from "./identifiers.ts";
+import { Failure, Result } from "./result.ts";
+import { Gpu, Kernel, Setup } from "./setup.ts";
+
+// The private counterparts of the public formats: they may hold names, paths and log text.
+
+export const RUN_FORMAT = 1;
+
+const Text = z.record(z.string(), z.string());
+
+export const LocalGpu = Gpu.extend({
+  firmware: Text,
+  /** The PCI address, such as 0000:c5:00.0. */
+  address: z.string().nullable(),
+  vbios: z.string().nullable(),
+  /** One for each partition. */
+  renderNodes: z.array(z.string()),
+  /** The number of its first partition among the devices that its vendor's runtime sees. */
+  ordinal: z.int().nullable(),
+});
+export type LocalGpu = z.infer<typeof LocalGpu>;
+
+export const LocalSetup = Setup.extend({
+  distribution: z.object({ id: z.string().nullable(), version: z.string().nullable(), like: z.array(z.string()) }),
+  cpu: Setup.shape.cpu.extend({ model: z.string().nullable() }),
+  kernel: Kernel.extend({ release: z.string().nullable(), flavour: z.string().nullable() }),
+  driver: Setup.shape.driver.extend({ version: z.string().nullable() }),
+  firmware: Setup.shape.firmware.extend({ package: z.string().nullable() }),
+  bootParameters: Text,
+  gpus: z.array(LocalGpu),
+});
+export type LocalSetup = z.infer<typeof LocalSetup>;
+
+export const LocalResult = Result.extend({
+  /** The ID of the case that gave it. */
+  case: z.string(),
+  /** Counts from 1. */
+  repeat: z.int().min(1),
+  workload: z.string(),
+  stack: z.string(),
+  stackVersion: z.string().nullable(),
+  /** What the stack, workload and parameters are called in public. */
+  publishAs: z.object({ stack: Identifier, workload: Identifier, params: Result.shape.params }),
+  params: z.record(z.string(), z.union([z.string(), z.number(), z.boolean()])),
+  settings: Text,
+  observed: Result.shape.observed.extend({
+    versions: Text,
+    gfxTargets: z.array(z.string()),
+    device: z.string().optional(),
+  }),
+  failure: Failure.extend({
+    /** What happened, in a sentence or in the log's own line. */
+    message: z.string(),
+  }).optional(),
+  /** For a skip: why, and how to enable the case. */
+  note: z.string().optional(),
+  /** The samples behind each metric. */
+  samples: z.record(z.string(), z.array(z.number())),
+  seconds: z.number(),
+  /** Relative to the run folder. */
+  log: z.string().optional(),
+});
+export type LocalResult = z.infer<typeof LocalResult>;
+
+/** run.json, written before the first case starts. */
+export const RunHeader = z.object({
+  format: z.literal(RUN_FORMAT),
+  id: Identifier,
+  origin: Origin.exclude(["published"]),
+  startedAt: Timestamp,
+  tool: z.object({ version: z.string(), node: z.string() }),
+  commandLine: z.array(z.string()),
+  suite: z.object({
+    name: z.string(),
+    path: z.string().nullable(),
+    git: z.object({ commit: z.string().nullable(), branch: z.string(), changes: z.array(z.string()) }).nullable(),
+  }),
+  /** Private names, and the labels that the suite gives them for publication. */
+  labels: Text,
+  /** Stable for a machine. A bundle holds only a keyed hash of it. */
+  machine: z.string(),
+  setup: LocalSetup,
+});
+export type RunHeader = z.infer<typeof RunHeader>;
+
+/** A line of journal.jsonl. A case's results share a line, so that a crash keeps all of them or none. */
+export const JournalEntry = z.discriminatedUnion("event", [
+  z.object({ event: z.literal("started"), time: Timestamp, case: z.string(), bootId: z.string().nullable() }),
+  z.object({ event: z.literal("finished"), time: Timestamp, case: z.string(), results: z.array(LocalResult) }),
+  z.object({ event: z.literal("completed"), time: Timestamp }),
+]);
+export type JournalEntry = z.infer<typeof JournalEntry>;
+
+export interface Run extends RunHeader {
+  /** False while it runs, or where it was interrupted. */
+  complete: boolean;
+  results: LocalResult[];
+}

@@ -1,0 +1,26 @@
+/** The exit statuses. A failed case is data, so it leaves 0. */
+export const EXIT = { failed: 1, usage: 2, gate: 3, interrupted: 130 } as const;
+
+/** An error that is shown without a stack trace. Its message names the cause and what to do. */
+export class CommandError extends Error {
+  readonly exitStatus: number = EXIT.failed;
+}
+
+/** The user's arguments or files are wrong. */
+export class InputError extends CommandError {
+  override readonly exitStatus = EXIT.usage;
+}
+
+/** The command did its job, and the answer is no. */
+export class GateError extends CommandError {
+  override readonly exitStatus = EXIT.gate;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The errno name of a system error, such as ENOENT. */
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
+}

@@ -1,0 +1,35 @@
+import { readdirSync, readFileSync } from "node:fs";
+import type { z } from "zod";
+import { shippedPath } from "../state/paths.ts";
+import { parseYaml } from "./yaml.ts";
+
+/** Gives a function that reads a file of profiles/ on its first call. */
+export function profileFile<Value>(name: string, schema: z.ZodType<Value>): () => Value {
+  return once(() => readProfile(name, schema));
+}
+
+/** As `profileFile`, for a folder whose files each hold a list. They are joined in name order. */
+export function profileFolder<Entry>(name: string, schema: z.ZodType<Entry>): () => Entry[] {
+  return once(() => listProfiles(name).flatMap((file) => readProfile(`${name}/${file}.yaml`, schema.array())));
+}
+
+/** The YAML files in a folder of profiles/, without their extension. */
+export function listProfiles(folder: string): string[] {
+  return readdirSync(shippedPath("profiles", folder))
+    .filter((file) => file.endsWith(".yaml"))
+    .map((file) => file.slice(0, -".yaml".length))
+    .sort();
+}
+
+export function once<Value>(compute: () => Value): () => Value {
+  let cached: { value: Value } | undefined;
+  return () => {
+    cached ??= { value: compute() };
+    return cached.value;
+  };
+}
+
+function readProfile<Value>(name: string, schema: z.ZodType<Value>): Value {
+  const path = shippedPath("profiles", name);
+  return parseYaml(readFileSync(path, "utf8"), path, schema).value;
+}

@@ -1,0 +1,46 @@
+import { z } from "zod";
+import { Identifier } from "../../schema/identifiers.ts";
+import { profileFolder } from "./load.ts";
+
+export const Backend = z.enum(["cpu", "hip", "vulkan", "cuda"]);
+export type Backend = z.infer<typeof Backend>;
+
+/**
+ * One Dockerfile and its build arguments. Each layer after the first gets the one before as BASE, so that stacks with
+ * the same beginning share those images. `{gfx}` in an argument becomes the target, such as gfx1151.
+ */
+export const Layer = z.strictObject({
+  dockerfile: z.string(),
+  args: z.record(z.string(), z.string()).default({}),
+  /** Rough figures, for the plan that is shown before a run. */
+  diskGb: z.number().default(0),
+  buildMinutes: z.number().default(0),
+});
+export type Layer = z.infer<typeof Layer>;
+
+/** An entry of profiles/stacks. One without layers is the host's own software. */
+export const StackProfile = z.strictObject({
+  id: Identifier,
+  summary: z.string(),
+  backend: Backend,
+  layers: z.array(Layer).default([]),
+  /** For each tool that a workload may need, the layers that add it. None where the stack already has it. */
+  provides: z.record(z.string(), z.array(Layer)),
+  /** The key in the output of kernels/probe.sh whose value is this stack's version. */
+  versionFrom: z.string(),
+  /** What the probe must find: 7.2 accepts 7.2.4. Anything else is an error, never a result under this name. */
+  expect: z.record(z.string(), z.string()).default({}),
+  /** The targets that it can be built for, where that is not all of them. */
+  gfx: z.array(z.string()).optional(),
+  /** It is built anew each day, and named by its date. */
+  nightly: z.boolean().default(false),
+  /** How to get it, for a host stack that is not installed. */
+  install: z.string().optional(),
+  /** How far it has been tried. */
+  tried: z.enum(["run", "built", "checked"]),
+  /** The upstream pages that its recipe follows. */
+  sources: z.array(z.url()).default([]),
+});
+export type StackProfile = z.infer<typeof StackProfile>;
+
+export const stackProfiles = profileFolder("stacks", StackProfile);

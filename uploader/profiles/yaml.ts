@@ -1,0 +1,87 @@
+import { closest, distance } from "fastest-levenshtein";
+import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
+import type { z } from "zod";
+import { InputError, messageOf } from "../errors.ts";
+
+export type YamlPath = readonly PropertyKey[];
+
+/** A mistake at a place in a YAML file. */
+export interface Mistake {
+  path: YamlPath;
+  message: string;
+}
+
+export interface YamlFile<Value> {
+  value: Value;
+  /** An error that gives the file and line of each mistake. */
+  errorAt(mistakes: Mistake[]): InputError;
+}
+
+const MAX_MISTAKES_SHOWN = 20;
+
+/** Parses and validates YAML, reporting every mistake at once. */
+export function parseYaml<Value>(text: string, file: string, schema: z.ZodType<Value>): YamlFile<Value> {
+  const lines = new LineCounter();
+  const document = parseDocument(text, { lineCounter: lines, prettyErrors: false, merge: true });
+  const report = (found: { offset: number; message: string }[]): InputError =>
+    new InputError(
+      found
+        .slice(0, MAX_MISTAKES_SHOWN)
+        .map(({ offset, message }) => `${file}:${Math.max(1, lines.linePos(offset).line)}: ${message}`)
+        .join("\n"),
+    );
+  const errorAt = (mistakes: Mistake[]): InputError =>
+    report(mistakes.map(({ path, message }) => ({ offset: locate(document, path), message })));
+
+  if (document.errors.length > 0)
+    throw report(document.errors.map(({ pos, message }) => ({ offset: pos[0], message })));
+  let content: unknown;
+  try {
+    content = document.toJS();
+  } catch (error) {
+    throw report([{ offset: 0, message: messageOf(error) }]);
+  }
+  const parsed = schema.safeParse(content, { error: describeUnknownKeys });
+  if (!parsed.success) throw errorAt(parsed.error.issues.flatMap((issue) => toMistakes(issue, [])));
+  return { value: parsed.data, errorAt };
+}
+
+/** Names the nearest valid name, or lists them where none is near. */
+export function suggest(name: string, valid: readonly string[]): string {
+  if (valid.length === 0) return "None is accepted here.";
+  const lowered = valid.map((candidate) => candidate.toLowerCase());
+  const nearest = closest(name.toLowerCase(), lowered);
+  const isNear = distance(name.toLowerCase(), nearest) <= Math.max(2, name.length / 2);
+  return isNear ? `Did you mean "${valid[lowered.indexOf(nearest)]}"?` : `Choose from: ${valid.join(", ")}.`;
+}
+
+function describeUnknownKeys(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code !== "unrecognized_keys") return undefined;
+  const valid = issue.inst && "shape" in issue.inst ? Object.keys(issue.inst.shape ?? {}) : [];
+  return issue.keys.map((key) => `unknown key "${key}". ${suggest(key, valid)}`).join(" ");
+}
+
+function toMistakes(issue: z.core.$ZodIssue, parent: YamlPath): Mistake[] {
+  const path = [...parent, ...issue.path];
+  if (issue.code === "unrecognized_keys")
+    return [{ path: [...path, ...issue.keys.slice(0, 1)], message: issue.message }];
+  if (issue.code === "invalid_key") return issue.issues.flatMap((inner) => toMistakes(inner, path));
+  if (issue.code === "invalid_union") {
+    // Report against the alternative whose type the user wrote, where there is one.
+    const meant = issue.errors.find((found) => !found.some((it) => it.code === "invalid_type" && !it.path.length));
+    if (meant) return meant.flatMap((inner) => toMistakes(inner, path));
+  }
+  return [{ path, message: `${path.join(".") || "the file"}: ${issue.message}` }];
+}
+
+/** The offset of the deepest part of `path` that the document has. */
+function locate(document: Document, path: YamlPath): number {
+  for (let depth = path.length; depth > 0; depth--) {
+    const parent = document.getIn(path.slice(0, depth - 1), true);
+    const node = isMap(parent)
+      ? parent.items.find(({ key }) => isScalar(key) && key.value === path[depth - 1])?.key
+      : document.getIn(path.slice(0, depth), true);
+    if (isNode(node) && node.range) return node.range[0];
+  }
+  return 0;
+}

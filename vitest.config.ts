@@ -1,0 +1,12 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["tests/**/*.test.ts"],
+    setupFiles: ["tests/support/seed.ts"],
+    testTimeout: 90_000,
+    hookTimeout: 180_000,
+    // Most tests wait on child processes, so two workers pay off even on two cores.
+    maxWorkers: 2,
+  },
+});
