@@ -1,0 +1,59 @@
+# Categories that the runner assigns from what it saw itself. docs/diagnose.md describes the fields.
+- category: unknown
+  blame: stack
+  cause: No known failure was recognised in the log.
+  fixes:
+    - If the program did fail, read the last lines of its log.
+    - "Look for a GPU fault in the kernel's log: sudo dmesg | knowngood diagnose -"
+    - Run it again with AMD_LOG_LEVEL=3 (HIP) or VK_LOADER_DEBUG=all (Vulkan) for more detail.
+
+- category: host-crash
+  blame: stack
+  gpuFault: true
+  cause: The whole machine froze or restarted while the case ran.
+  fixes:
+    - "Read the kernel's log of that boot: sudo journalctl -k -b -1 | knowngood diagnose -"
+    - Run `knowngood doctor` to see whether this kernel or firmware has a known fault.
+    - Rule out power, heat and overclocking.
+
+- category: stack-mismatch
+  blame: surroundings
+  cause: The software found where the case ran is not the stack that was asked for, so the result cannot carry its name.
+  fixes:
+    - Remove the stack's image and build it again.
+    - For a stack of your own, correct the version that it declares.
+
+- category: gpu-unhealthy
+  blame: surroundings
+  cause: The case was not run, because the GPU failed a health check after an earlier fault.
+  fixes:
+    - Restart the machine, then continue with `knowngood run --resume`.
+
+- category: interrupted
+  blame: surroundings
+  cause: The run was stopped before the case finished.
+  fixes:
+    - Continue with `knowngood run --resume`.
+
+- category: bad-output
+  blame: surroundings
+  cause: The program finished, but its output could not be read.
+  fixes:
+    - Read the case's log. This version of the program may print another format.
+    - For a workload of your own, hold its metric pattern against what the program prints.
+
+- category: timeout
+  blame: stack
+  gpuFault: true
+  cause: The case did not finish in the time allowed. The GPU may have hung, or the work may be running on the CPU.
+  fixes:
+    - "Look for a GPU hang in the kernel's log: sudo dmesg | knowngood diagnose -"
+    - If the log shows steady progress, allow more time or use a smaller model.
+
+- category: wrong-result
+  blame: stack
+  cause: The program ran, but its answer is wrong.
+  fixes:
+    - Unset HSA_OVERRIDE_GFX_VERSION, and use a build made for this GPU's own gfx target.
+    - Turn off flash attention and hipBLASLt (ROCBLAS_USE_HIPBLASLT=0) one at a time, to find the faulty kernel.
+    - Try another version of the stack.

@@ -1,0 +1,92 @@
+import { z } from "zod";
+import { Identifier } from "../../schema/identifiers.ts";
+import { once, profileFolder } from "./load.ts";
+
+export interface Explanation {
+  cause: string;
+  fixes: string[];
+  source: string | null;
+  blame: Blame;
+}
+
+/** Falls back to the category's general text, and then to that of `unknown`. */
+export function explainCategory(category: string, signature?: string): Explanation {
+  const general = findCategory(category) ?? findCategory(UNKNOWN);
+  if (!general) throw new Error(`profiles/failures lacks the category "${UNKNOWN}": copy the whole of dist/.`);
+  const specific = general.signatures.find(({ id }) => id === signature);
+  return {
+    cause: specific?.cause ?? general.cause,
+    fixes: [...(specific?.fixes ?? general.fixes)],
+    source: specific?.source ?? general.source ?? null,
+    blame: specific?.blame ?? general.blame,
+  };
+}
+
+/** Whether the GPU may be wedged after a failure of this category. */
+export function isGpuFault(category: string): boolean {
+  return findCategory(category)?.gpuFault ?? false;
+}
+
+export const UNKNOWN = "unknown";
+
+/** `stack` makes a result `fail`, which votes. `surroundings` makes it `error`, which does not. */
+export const Blame = z.enum(["stack", "surroundings"]);
+export type Blame = z.infer<typeof Blame>;
+
+/**
+ * How much a line says, least first:
+ * - `context` is never a diagnosis alone, and counts only through `explains`;
+ * - `suspect` also appears in successful runs, and counts only in a run that is known to have failed;
+ * - `generic` says that something failed; `symptom` says what; `cause` says why.
+ */
+export const STRENGTHS = ["context", "suspect", "generic", "symptom", "cause"] as const;
+export type Strength = (typeof STRENGTHS)[number];
+
+/** See uploader/diagnose/pattern.ts. */
+const Patterns = z.array(z.string().min(3).max(400));
+const Fixes = z.array(z.string().min(1)).min(1);
+
+/** One way in which a category shows in a log. Where it has no cause, fixes or blame, the category's apply. */
+export const Signature = z.strictObject({
+  /** Published in results, so never renamed. */
+  id: Identifier,
+  strength: z.enum(STRENGTHS).default("cause"),
+  match: Patterns.min(1),
+  /** A line that also has one of these is no match. */
+  unless: Patterns.default([]),
+  /** Categories and signatures that this one leads to. It takes their place wherever it stands in the log. */
+  explains: z.array(Identifier).default([]),
+  /** Programs print this failure as a warning, so the word does not weaken it. */
+  printedAsWarning: z.boolean().default(false),
+  cause: z.string().optional(),
+  fixes: Fixes.optional(),
+  blame: Blame.optional(),
+  source: z.url(),
+});
+export type Signature = z.infer<typeof Signature>;
+
+export const FailureCategory = z.strictObject({
+  category: Identifier,
+  blame: Blame,
+  gpuFault: z.boolean().default(false),
+  /** Whether it can happen in a build, in a run of what was built, or in both. */
+  during: z.enum(["build", "run", "both"]).default("run"),
+  cause: z.string(),
+  fixes: Fixes,
+  source: z.url().optional(),
+  signatures: z.array(Signature).default([]),
+});
+export type FailureCategory = z.infer<typeof FailureCategory>;
+
+/** Lines that no signature may match. */
+const Harmless = z.strictObject({ harmless: Patterns });
+
+const entries = profileFolder("failures", z.union([FailureCategory, Harmless]));
+
+export const failureCategories = once(() => entries().filter((entry) => "category" in entry));
+
+export const harmlessPatterns = once(() => entries().flatMap((entry) => ("harmless" in entry ? entry.harmless : [])));
+
+function findCategory(name: string): FailureCategory | undefined {
+  return failureCategories().find(({ category }) => category === name);
+}
