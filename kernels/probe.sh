@@ -1,59 +1,296 @@
 #!/bin/sh
-# Prints what a stack really is, as key=value lines. It needs no GPU, so a stack that crashes is still named.
-# Arguments are the tools that a workload needs; what is not installed is left out.
+# Usage: sh probe.sh BACKEND TOOL
+# Prints what a stack really is, as the key=value lines of docs/stacks.md. What cannot be found is left out.
+# It needs no GPU, and prefers files to running programs, so that a stack that crashes is still named.
 
+backend=$1
+tool=${2:-compiler}
+export LC_ALL=C
+
+# The first value of a key wins, so each is reported from its best source first.
+reported=' '
 report() {
-  if [ -n "$2" ]; then printf '%s=%s\n' "$1" "$2"; fi
+  case $reported in *" $1 "*) return ;; esac
+  if [ -z "$2" ]; then return; fi
+  reported="$reported$1 "
+  printf '%s=%s\n' "$1" "$2"
+}
+
+has() { command -v "$1" >/dev/null 2>&1; }
+
+# A program that touches a wedged GPU may never return.
+bounded() {
+  if has timeout; then set -- timeout -s KILL "${KNOWNGOOD_PROBE_SECONDS:-30}" "$@"; fi
+  "$@" </dev/null
+}
+
+# What the group of an extended regular expression holds, in the first line of the input that matches.
+capture() { sed -n -E "s|$1.*|\\1|p" | head -n 1; }
+
+# As capture, in those of the files that exist.
+capture_in() {
+  pattern=$1
+  shift
+  cat "$@" 2>/dev/null | capture "$pattern"
 }
 
 # The first of the arguments that is a program. A variable that names a missing one is not passed over.
 locate() {
-  chosen=$1
-  shift
-  if [ -n "$chosen" ]; then
-    command -v "$chosen"
-    return
-  fi
+  if [ -n "$1" ]; then set -- "$1"; else shift; fi
   for candidate; do
     if command -v "$candidate"; then return; fi
   done
 }
 
-backend=$1
-shift
-rocm_path=${ROCM_PATH:-/opt/rocm}
+# The folder above the bin or lib that a file really is in.
+prefix_of() { dirname "$(dirname "$(readlink -f "$1")")"; }
 
-if [ -r /etc/os-release ]; then
-  # shellcheck disable=SC1091
-  report os "$(. /etc/os-release && printf '%s' "${ID}${VERSION_ID:+-$VERSION_ID}")"
-fi
+# The upstream version of the first of these packages that the distribution has installed.
+package_version() {
+  for package; do
+    if has dpkg-query; then bounded dpkg-query -W -f "\${db:Status-Status} \${Version}\n" "$package"; fi
+    if has rpm; then bounded rpm -q --qf 'installed %{VERSION}\n' "$package"; fi
+  done 2>/dev/null | sed 's/ [0-9]*:/ /' | capture '^installed ([0-9][0-9A-Z.]*)'
+}
 
-case $backend in
-cpu)
-  compiler=$(locate "${CXX:-}" c++ g++ clang++)
-  if [ -n "$compiler" ]; then
-    report cxx "$("$compiler" -dM -E -x c++ /dev/null | awk '
+conda_version() { printf '%s\n' "$1/conda-meta/$2"-*.json | capture ".*/$2-([0-9][0-9.]*)-"; }
+
+# TheRock's versions are like 7.11.0a20251219, whose date is that of the nightly.
+report_therock() {
+  report rocm "$(echo "$1" | capture '^([0-9]+\.[0-9.]*[0-9])')"
+  report nightly "$(echo "$1" | capture '^[0-9.]+[a-z]+(20[0-9]{6})')"
+}
+
+# Names the ROCm that a file or folder belongs to, and never another that is installed beside it.
+report_rocm() {
+  real=$(readlink -f "$1")
+  root=$real
+  while [ -n "$root" ] && [ "$root" != / ]; do
+    report_therock "$(capture_in '.*"rocm_package_version": *"([^"]*)' "$root/share/therock/therock_manifest.json")"
+    case $root in
+    */_rocm_sdk_*) report_therock "$(capture_in '^Version: (.*)' "${root%/*}"/rocm_sdk_core-*.dist-info/METADATA)" ;;
+    esac
+    if [ -r "$root/.info/version" ]; then
+      report rocm "$(capture_in '^([0-9][0-9.]*)' "$root/.info/version")"
+      report hip "$(sed -n -E 's/^HIP_VERSION_(MAJOR|MINOR|PATCH)=([0-9]+).*/\2/p' "$root/share/hip/version" 2>/dev/null |
+        head -n 3 | tr '\n' . | sed 's/\.$//')"
+      break
+    fi
+    root=${root%/*}
+  done
+  # Distributions keep no such file, but give their HIP package the number of the ROCm release.
+  case $real in
+  */site-packages/* | */dist-packages/* | /usr/local/*) ;;
+  /usr/*) report rocm "$(package_version rocm-hip "libamdhip64-${hip_major:-*}")" ;;
+  esac
+  # The third number in the library's name is not HIP's patch level.
+  report hip "$(echo "$real" | capture '.*/libamdhip64\.so\.([0-9]+\.[0-9]+)')"
+}
+
+probe_compiler() {
+  case $backend in
+  cpu)
+    program=$(locate "${CXX:-}" c++ g++ clang++)
+    if [ -z "$program" ]; then return; fi
+    report cxx "$(bounded "$program" -dM -E -x c++ /dev/null | awk '
       { macro[$2] = $3 }
       END {
         if ("__clang__" in macro) print "clang-" macro["__clang_major__"] "." macro["__clang_minor__"] "." macro["__clang_patchlevel__"]
         else if ("__GNUC__" in macro) print "gcc-" macro["__GNUC__"] "." macro["__GNUC_MINOR__"] "." macro["__GNUC_PATCHLEVEL__"]
       }')"
+    ;;
+  hip)
+    program=$(locate "${HIPCC:-}" hipcc "${ROCM_PATH:-/opt/rocm}/bin/hipcc")
+    if [ -z "$program" ]; then return; fi
+    banner=$(bounded "$program" --version 2>/dev/null)
+    hip=$(echo "$banner" | capture '^HIP version: *([0-9.]*[0-9])')
+    hip_major=${hip%%.*}
+    report hip "$hip"
+    # hipcc may be a wrapper that lives anywhere. The clang that it starts lives in its ROCm.
+    clang=$(echo "$banner" | capture '^InstalledDir: *(.*)')
+    if [ -d "$clang" ]; then report_rocm "$clang"; else report_rocm "$program"; fi
+    ;;
+  cuda)
+    program=$(locate "${NVCC:-}" nvcc /usr/local/cuda/bin/nvcc)
+    if [ -z "$program" ]; then return; fi
+    report cuda "$(bounded "$program" --version | capture '.*, V([0-9.]*)')"
+    ;;
+  esac
+}
+
+# The ROCm that a llama.cpp or whisper.cpp loads, and how its HIP back end was built.
+probe_ggml() {
+  if [ "$backend" != hip ]; then return; fi
+  linked=$(bounded ldd "$program" 2>/dev/null)
+  code=$(echo "$linked" | capture '.*libggml-hip\.so[^ ]* => (/.*) \(')
+  # A back end may also be a plug-in, or be linked into the program.
+  for file in "$(dirname "$(readlink -f "$program")")/libggml-hip.so" "$prefix"/lib*/libggml-hip.so "$program"; do
+    if [ -z "$code" ] && [ -f "$file" ]; then code=$file; fi
+  done
+  runtime=$({ echo "$linked" && bounded ldd "$code"; } 2>/dev/null | capture '.*libamdhip64\.so[^ ]* => (/.*) \(')
+  if [ -n "$runtime" ]; then report_rocm "$runtime"; fi
+  # A search that was cut short would give a list with targets missing.
+  if bundles=$(bounded grep -a -o -E 'hip(v4)?-amdgcn-amd-amdhsa--gfx([0-9-]+-generic|[0-9]{2,3}[0-9a-f])' "$code"); then
+    report gfx "$(echo "$bundles" | sed 's/.*--//' | sort -u | tr '\n' , | sed 's/,$//')"
   fi
+  case $(capture_in '^set\(GGML_HIP_ROCWMMA_FATTN "([^"]*)' "$prefix"/lib*/cmake/ggml/ggml-config.cmake | tr '[:lower:]' '[:upper:]') in
+  ON | 1 | TRUE | YES) report rocwmma on ;;
+  OFF | 0 | FALSE | NO) report rocwmma off ;;
+  esac
+}
+
+probe_llama() {
+  program=$(locate "" llama-bench)
+  if [ -z "$program" ]; then return; fi
+  prefix=$(prefix_of "$program")
+  speaker=$(locate "" llama-completion llama-cli)
+  needs "${speaker:-llama-completion}" llama-perplexity
+  # A build made without git's history calls itself 0 or 1.
+  build='([1-9][0-9]{2,})'
+  llama=$(conda_version "$prefix" llama.cpp | capture "^$build\$")
+  : "${llama:=$(bounded "${speaker:-false}" --version 2>&1 | sed 's/^version: .*(build /version: /' | capture "^version: $build")}"
+  : "${llama:=$(capture_in "^set\\(LLAMA_BUILD_NUMBER +$build" "$prefix"/lib*/cmake/llama/llama-config.cmake)}"
+  report llama-cpp "$llama"
+  probe_ggml
+}
+
+probe_whisper() {
+  program=$(locate "" whisper-cli)
+  if [ -z "$program" ]; then return; fi
+  prefix=$(prefix_of "$program")
+  needs espeak-ng
+  library=$(bounded ldd "$program" 2>/dev/null | capture '.*libwhisper\.so[^ ]* => (/.*) \(')
+  report whisper-cpp "$(readlink -f "${library:-$program}" | capture '.*/libwhisper\.so\.([0-9]+\.[0-9.]+)')"
+  report whisper-cpp "$(conda_version "$prefix" whisper.cpp)"
+  report whisper-cpp "$(capture_in '^set\(WHISPER_VERSION +([0-9.]+)' "$prefix"/lib*/cmake/whisper/whisper-config.cmake)"
+  probe_ggml
+}
+
+# All that files can tell is printed before torch is imported, since that may crash.
+PYTHON_PROBE='
+import importlib.metadata, importlib.util, os, platform, re, runpy, sys
+
+def show(key, value):
+    print(key, value or "", flush=True)
+
+def find(module):
+    try:
+        return importlib.util.find_spec(module)
+    except ImportError:
+        return None
+
+installed = {re.sub("[_.]", "-", it.metadata["Name"] or "").lower(): it.version for it in reversed(list(importlib.metadata.distributions()))}
+show("python", platform.python_version())
+for module in sys.argv[1:]:
+    if not find(module):
+        show("missing", module)
+    elif module != "torch":
+        show(module.split(".")[0], installed.get(module.replace(".", "-")))
+spec = find("torch")
+if not spec or not spec.origin:
+    sys.exit()
+built = runpy.run_path(os.path.join(os.path.dirname(spec.origin), "version.py"))
+show("torch", built["__version__"])
+show("torch.build", "hip" if built.get("hip") else "cuda" if built.get("cuda") else "cpu")
+show("torch.hip", (built.get("hip") or "").split("-")[0])
+show("torch.cuda", built.get("cuda"))
+if not built.get("hip"):
+    sys.exit()
+# The torch of TheRock names every target, and has code for those whose packages are installed.
+show("gfx", ",".join(sorted(name[17:] for name in installed if re.fullmatch("amd-torch-device-gfx[0-9]{2,3}[0-9a-f]", name))))
+label = re.search(r"\+rocm(?:sdk)?([0-9]+\.[0-9.]*[0-9](?:[a-z]+20[0-9]{6})?)", built["__version__"])
+show("built-for", label and label.group(1) or built.get("rocm"))
+import torch
+show("gfx", ",".join(sorted(set(re.findall("gfx[0-9a-z-]+", torch._C._cuda_getArchFlags() or "")))))
+with open("/proc/self/maps") as maps:
+    show("runtime", next((line.split(None, 5)[5].strip() for line in maps if "/libamdhip64.so" in line), None))
+'
+
+# The arguments are the modules that the tool needs.
+probe_python() {
+  program=$(locate "" python3)
+  if [ -z "$program" ]; then return; fi
+  built_for='' runtime=''
+  # From /, so that a torch.py in the working folder is not taken for the real one.
+  while read -r key value; do
+    case $key in
+    missing) missing="$missing,$value" ;;
+    built-for) built_for=$value ;;
+    runtime) runtime=$value ;;
+    python | torch | torch.* | torchvision | transformers | numpy | pyannote | vllm | gfx) report "$key" "$value" ;;
+    esac
+    if [ "$key" = torch.hip ]; then report hip "$value"; fi
+  done <<EOF
+$(cd / && bounded "$program" -c "$PYTHON_PROBE" "$@" 2>/dev/null)
+EOF
+  # Most wheels carry their own ROCm, whatever is installed. AMD's lightweight ones load the installed one.
+  if [ -n "$runtime" ]; then report_rocm "$runtime"; fi
+  case $reported in *" rocm "*) ;; *) report_therock "$built_for" ;; esac
+  case $reported in *" python "*) ;; *) program='' ;; esac
+}
+
+# The drivers that the Vulkan loader would load, each with the library that its manifest names.
+list_vulkan_drivers() {
+  folders=${XDG_CONFIG_DIRS:-/etc/xdg}:/etc:${XDG_DATA_HOME:-${HOME:-}/.local/share}:${XDG_DATA_DIRS:-/usr/local/share:/usr/share}
+  chosen=${VK_DRIVER_FILES:-${VK_ICD_FILENAMES:-$(echo "$folders:" | sed 's|:|/vulkan/icd.d:|g')}}
+  echo "$chosen" | tr : '\n' | while IFS= read -r entry; do
+    if [ -z "$entry" ]; then continue; fi
+    cat "$entry" "$entry"/*.json 2>/dev/null | sed -n -E 's/.*"library_path" *: *"([^"]*)".*/\1/p'
+  done
+}
+
+probe_vulkan() {
+  drivers=$(list_vulkan_drivers)
+  case $drivers in
+  *libvulkan_radeon*amdvlk* | *amdvlk*libvulkan_radeon*) driver=several ;;
+  *libvulkan_radeon*) driver=radv ;;
+  *amdvlk*) driver=amdvlk ;;
+  '') return ;;
+  *) driver=other ;;
+  esac
+  report vulkan.driver "$driver"
+  case $drivers in *amdvlk*) report amdvlk "$(package_version amdvlk)" ;; esac
+  # The library itself is asked first, as it may not be the distribution's.
+  mesa=$(echo "$drivers" | grep libvulkan_radeon | while IFS= read -r library; do
+    bounded grep -a -h -o -m 1 -E 'Mesa [0-9]+\.[0-9]+\.[0-9]+' "$library" /usr/lib*/"$library" /usr/lib/*/"$library" 2>/dev/null
+  done | capture '^Mesa (.*)')
+  case $drivers in *libvulkan_radeon*) report mesa "${mesa:-$(package_version mesa-vulkan-drivers)}" ;; esac
+}
+
+needs() {
+  for needed; do
+    if ! has "$needed"; then missing="$missing,$needed"; fi
+  done
+}
+
+if [ -r /etc/os-release ]; then
+  # shellcheck disable=SC1091
+  report os "$(. /etc/os-release && printf '%s' "${ID}${VERSION_ID:+-$VERSION_ID}")"
+fi
+if [ "$backend" = vulkan ]; then probe_vulkan; fi
+
+program='' missing='' hip_major=''
+case $tool in
+compiler) probe_compiler ;;
+llama-cpp) probe_llama ;;
+whisper-cpp) probe_whisper ;;
+torch) probe_python torch torchvision transformers numpy ;;
+pyannote)
+  needs espeak-ng
+  probe_python torch torchvision transformers numpy pyannote.audio
   ;;
-hip)
-  compiler=$(locate "${HIPCC:-}" hipcc "$rocm_path/bin/hipcc")
-  if [ -n "$compiler" ]; then
-    report hip "$("$compiler" --version 2>/dev/null | sed -n 's/^HIP version: *\([0-9.]*\).*/\1/p')"
-    # Only the release that this compiler belongs to: another may be installed beside it.
-    release=$(dirname "$(readlink -f "$compiler")")/../.info/version
-    if [ -r "$release" ]; then report rocm "$(sed -n '1s/-.*//;1p' "$release")"; fi
-  fi
-  ;;
-cuda)
-  compiler=$(locate "${NVCC:-}" nvcc /usr/local/cuda/bin/nvcc)
-  if [ -n "$compiler" ]; then
-    report cuda "$("$compiler" --version | sed -n 's/.*, V\([0-9.]*\).*/\1/p')"
-  fi
-  ;;
+vllm) probe_python vllm ;;
 esac
-report path.compiler "${compiler:-}"
+
+# With no program to say which ROCm it uses, as for a user's own command, it is the one in the usual place.
+if [ "$backend" = hip ] && [ -z "$program" ]; then
+  for library in "${ROCM_PATH:-/opt/rocm}"/lib*/libamdhip64.so.* /usr/lib64/libamdhip64.so.* /usr/lib/*/libamdhip64.so.*; do
+    if [ -f "$library" ]; then
+      report_rocm "$library"
+      break
+    fi
+  done
+fi
+
+if [ -n "$missing" ]; then report path.missing "${missing#,}"; else report "path.$tool" "$program"; fi
+exit 0

@@ -1,3 +1,4 @@
+# Everything on Debian 13. These need only Debian's packages, PyPI and conda-forge, and compile nothing.
 - id: debian-cpu
   summary: Debian 13 with g++, on the CPU
   backend: cpu
@@ -11,17 +12,103 @@
   versionFrom: cxx
   expect: { os: debian-13 }
   tried: run
+  sources: [https://packages.debian.org/trixie/g++]
 
+# llama.cpp and whisper.cpp need HIP 6.1.
 - id: debian-rocm
   summary: Debian 13's own ROCm packages
   backend: hip
   layers:
     - *debian
     - dockerfile: packages
-      args: { PACKAGES: hipcc libamdhip64-dev }
-      diskGb: 2.5
-      buildMinutes: 3
+      args: { PACKAGES: hipcc libamdhip64-dev libhipblas-dev librccl-dev }
+      diskGb: 6.5
+      buildMinutes: 4
   provides: { compiler: [] }
   versionFrom: hip
   expect: { os: debian-13, hip: "5.7" }
-  tried: run
+  tried: built
+  sources: [https://packages.debian.org/trixie/hipcc]
+
+- id: debian-vulkan
+  summary: Debian 13's RADV, with llama.cpp from conda-forge
+  backend: vulkan
+  layers:
+    - *debian
+    - dockerfile: packages
+      args: { PACKAGES: mesa-vulkan-drivers }
+      diskGb: 0.3
+      buildMinutes: 1
+    - dockerfile: vulkan
+      args: { ICD: /usr/share/vulkan/icd.d/radeon_icd.json }
+  provides:
+    llama-cpp:
+      # conda-forge's "cpu" builds of this age have the Vulkan back end too, which is idle where no driver is installed.
+      - &llama
+        dockerfile: conda
+        args: { PACKAGES: llama.cpp ==9222 cpu* }
+        diskGb: 1.1
+        buildMinutes: 2
+  versionFrom: mesa
+  expect: { os: debian-13, vulkan.driver: radv }
+  tried: built
+  sources: [https://packages.debian.org/trixie/mesa-vulkan-drivers, https://github.com/conda-forge/llama.cpp-feedstock]
+
+- id: cpu-llama-cpp-9222
+  summary: llama.cpp b9222 from conda-forge, on the CPU
+  backend: cpu
+  layers: [*debian, *llama]
+  provides: { llama-cpp: [] }
+  versionFrom: llama-cpp
+  expect: { llama-cpp: "9222" }
+  tried: built
+  sources: [https://github.com/conda-forge/llama.cpp-feedstock]
+
+- id: cpu-llama-cpp-6441
+  summary: llama.cpp b6441 from conda-forge, on the CPU
+  backend: cpu
+  layers:
+    - *debian
+    - <<: *llama
+      args: { PACKAGES: llama.cpp ==6441 cpu* }
+  provides: { llama-cpp: [] }
+  versionFrom: llama-cpp
+  expect: { llama-cpp: "6441" }
+  tried: built
+  sources: [https://github.com/conda-forge/llama.cpp-feedstock]
+
+- id: cpu-whisper-cpp
+  summary: whisper.cpp 1.8.3 from conda-forge, on the CPU
+  backend: cpu
+  layers:
+    - *debian
+    - dockerfile: conda
+      args: { PACKAGES: whisper.cpp ==1.8.3 }
+      diskGb: 0.3
+      buildMinutes: 1
+    - &espeak
+      dockerfile: packages
+      args: { PACKAGES: espeak-ng }
+      diskGb: 0.05
+      buildMinutes: 0.5
+  provides: { whisper-cpp: [] }
+  versionFrom: whisper-cpp
+  expect: { whisper-cpp: 1.8.3 }
+  tried: built
+  sources: [https://github.com/conda-forge/whisper.cpp-feedstock]
+
+- id: cpu-pytorch
+  summary: PyTorch 2.13 from conda-forge, on the CPU
+  backend: cpu
+  layers:
+    - *debian
+    - dockerfile: conda
+      args:
+        PACKAGES: python 3.12.*,pytorch ==2.13.0 cpu*,torchvision ==0.28.0 cpu*,transformers ==5.17.0,numpy,pip
+      diskGb: 2.5
+      buildMinutes: 3
+  provides: { torch: [] }
+  versionFrom: torch
+  expect: { torch: "2.13", torch.build: cpu }
+  tried: built
+  sources: [https://github.com/conda-forge/pytorch-cpu-feedstock]
