@@ -4,8 +4,13 @@
     - "amdgpu.ids: No such file"
     - Missing iommu=pt
     - NUMA auto balancing enabled
-    - NCCL INFO
-    - "NET/Plugin"
+    - "{NCCL|RCCL} INFO"
+    - NET/Plugin
+    - MIOpen*Unable to read system database
+    # ggml goes on with ordinary memory.
+    - failed to allocate*pinned memory
+    # dnf goes on to the next mirror.
+    - "[MIRROR]"
     # An engine repeats each instruction of a Dockerfile, with any messages that it holds.
     - "STEP */*: RUN "
-    - "Step */* : RUN "
+    - "#* [*/*] RUN "

@@ -57,3 +57,8 @@
     - Unset HSA_OVERRIDE_GFX_VERSION, and use a build made for this GPU's own gfx target.
     - Turn off flash attention and hipBLASLt (ROCBLAS_USE_HIPBLASLT=0) one at a time, to find the faulty kernel.
     - Try another version of the stack.
+  signatures:
+    - id: validation-failed
+      strength: generic
+      match: ["Out of bounds values*FAILED", "Validation failed on {a|b|c|sum}", Tensor-likes are not close]
+      source: https://github.com/NVIDIA/nccl-tests/issues/52

@@ -34,7 +34,7 @@ export class LogClassifier {
       const known = this.#evidence.get(match.rule);
       if (known && rank(known) >= rank(match)) continue;
       this.#evidence.set(match.rule, { ...match, line: excerpt(text, match.column), lineNumber: this.#lineNumber });
-      if (match.strength === match.rule.signature.strength) this.#settled.add(match.rule);
+      if (isAtFullStrength(match)) this.#settled.add(match.rule);
     }
   }
 
@@ -64,6 +64,10 @@ function rank({ strength }: Match): number {
   return STRENGTHS.indexOf(strength);
 }
 
+function isAtFullStrength({ strength, rule }: Match): boolean {
+  return strength === rule.signature.strength;
+}
+
 /** Among equals the earliest wins, since later failures tend to follow from it. */
 function strongestFirst(left: Evidence, right: Evidence): number {
   return rank(right) - rank(left) || left.lineNumber - right.lineNumber || left.rule.order - right.rule.order;
@@ -77,7 +81,9 @@ function canHappen({ category: { during } }: Rule, stage: Stage | undefined): bo
 function traceBack(effect: Evidence, evidence: Evidence[]): Evidence {
   const others = evidence.filter((other) => other !== effect);
   const names = [effect.rule.category.category, effect.rule.signature.id];
-  const reason = others.find(({ rule }) => rule.signature.explains.some((name) => names.includes(name)));
+  const reason = others.find(
+    (other) => isAtFullStrength(other) && other.rule.signature.explains.some((name) => names.includes(name)),
+  );
   return reason ? traceBack(reason, others) : effect;
 }
 

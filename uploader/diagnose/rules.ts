@@ -35,7 +35,8 @@ export function matchLine(line: string, settled: ReadonlySet<Rule>): Match[] {
     folded ??= foldText(line);
     const column = findPattern(pattern, folded);
     if (column < 0 || matchesAny(rule.unless, folded)) continue;
-    matches.push({ rule, column, strength: isWarning(folded, column) ? weaken(rule) : rule.signature.strength });
+    const strength = weigh(rule, folded, column);
+    if (strength) matches.push({ rule, column, strength });
   }
   return folded && matches.length > 0 && (SOURCE_EXCERPT.test(folded) || matchesAny(harmless(), folded)) ? [] : matches;
 }
@@ -43,18 +44,22 @@ export function matchLine(line: string, settled: ReadonlySet<Rule>): Match[] {
 /** A compiler quoting code, as in `  42 |   puts("out of memory");`, perhaps after BuildKit's `#7 12.3`. */
 const SOURCE_EXCERPT = /^(?:#\d{1,4} [\d.]{1,9} )?\d{1,6} \| /;
 
-const WARNING = parsePatterns(["{|user|runtime|future}warning", "warn{ |]|:}", "w: "]);
+const WARNING = parsePatterns(["{|user|runtime|future}warning", "warn{ |]|[|:}", "w: "]);
+/** RCCL prints its errors under this label. */
+const RCCL_LABEL = /[nr]ccl warn/;
 const RECOVERY = parsePatterns(["retrying", "will retry", "trying again"]);
 
-function isWarning(folded: string, column: number): boolean {
-  return matchesAny(WARNING, folded.slice(0, column)) || matchesAny(RECOVERY, folded);
-}
-
-/** The program went on after a warning. Blaming the surroundings for one would take a real failure out of the vote. */
-function weaken({ category, signature }: Rule): Strength {
+/**
+ * A program goes on after a warning, so one counts for less. It never blames the surroundings, since that would take
+ * a real failure out of the vote.
+ */
+function weigh({ category, signature }: Rule, folded: string, column: number): Strength | undefined {
   if (signature.printedAsWarning) return signature.strength;
-  const isSpecific = signature.strength === "cause" || signature.strength === "symptom";
-  return isSpecific && (signature.blame ?? category.blame) === "stack" ? "generic" : "context";
+  const recovers = matchesAny(RECOVERY, folded);
+  if (!recovers && !matchesAny(WARNING, folded.slice(0, column).replace(RCCL_LABEL, ""))) return signature.strength;
+  if ((signature.blame ?? category.blame) === "surroundings") return undefined;
+  if (signature.strength === "cause") return recovers ? "suspect" : "hint";
+  return signature.strength === "symptom" ? "suspect" : undefined;
 }
 
 function matchesAny(patterns: Pattern[], folded: string): boolean {

@@ -37,9 +37,10 @@ export type Blame = z.infer<typeof Blame>;
  * How much a line says, least first:
  * - `context` is never a diagnosis alone, and counts only through `explains`;
  * - `suspect` also appears in successful runs, and counts only in a run that is known to have failed;
+ * - `hint` is often survived, and counts where nothing else failed;
  * - `generic` says that something failed; `symptom` says what; `cause` says why.
  */
-export const STRENGTHS = ["context", "suspect", "generic", "symptom", "cause"] as const;
+export const STRENGTHS = ["context", "suspect", "hint", "generic", "symptom", "cause"] as const;
 export type Strength = (typeof STRENGTHS)[number];
 
 /** See uploader/diagnose/pattern.ts. */

@@ -1,0 +1,106 @@
+# The software has no GPU code for this chip, or cannot make it.
+- category: missing-gfx-code-object
+  blame: stack
+  cause: The program or one of its libraries holds no GPU code for this gfx target.
+  fixes:
+    - Use a build that includes this GPU's target, which `rocminfo | grep gfx` prints.
+    - When compiling, name the target with `--offload-arch=gfxNNNN` (hipcc) or `-DGPU_TARGETS=gfxNNNN` (CMake).
+    - If the machine also has an integrated GPU, hide that one with HIP_VISIBLE_DEVICES.
+    - Set HSA_OVERRIDE_GFX_VERSION only to a target of the same family (10.3.0 for gfx1031), and check the results.
+  signatures:
+    - id: invalid-device-function
+      match: [invalid device function, "{hip|cuda}ErrorInvalidDeviceFunction"]
+      source: https://github.com/pytorch/pytorch/issues/132570
+    - id: no-binary-for-gpu
+      match:
+        - hipErrorNoBinaryForGpu
+        - "{Unable to|Couldn't|Coudn't|Cannot} find {code object|binary} for"
+        - no kernel image is available
+        - cudaErrorNoKernelImageForDevice
+        - No compatible code objects found
+        - Cannot find CO in the bundle
+        - has no device code compatible with
+        - No device code available for function
+      source: https://github.com/ROCm/legacy-rocm-build/issues/2061
+    - id: invalid-code-object
+      strength: symptom
+      match:
+        - HSA_STATUS_ERROR_{INVALID_ISA|INVALID_CODE_OBJECT|ILLEGAL_INSTRUCTION}
+        - hipError{InvalidImage|InvalidKernelFile|SharedObjectInitFailed}
+        - device kernel image is invalid
+        - "error: {invalid kernel file|shared object initialization failed}"
+      cause: The GPU code that was loaded is for another gfx target, often because of HSA_OVERRIDE_GFX_VERSION.
+      source: https://github.com/ROCm/legacy-rocm-build/issues/2061
+
+- category: rocblas-tensile-missing
+  blame: stack
+  cause: This rocBLAS has no Tensile kernels for the GPU's gfx target, or cannot find them.
+  fixes:
+    - Use a ROCm release or wheel whose rocblas/library folder has files for this target.
+    - If the files are elsewhere, set ROCBLAS_TENSILE_LIBPATH to their folder.
+    - If the target in the message is an integrated GPU that you do not want, hide it with ROCR_VISIBLE_DEVICES.
+  signatures:
+    - id: rocblas-library-unreadable
+      match:
+        - "rocBLAS error*{Cannot read|Could not load|Could not initialize Tensile}"
+        - "{Cannot read|Could not load}*rocblas{/|}library*TensileLibrary"
+        - TensileLibrary*for GPU arch
+        - List of available TensileLibrary Files
+      unless: [No devices found]
+      source: https://github.com/ROCm/rocBLAS/issues/1339
+    - id: rocblas-kernel-missing
+      strength: symptom
+      match: [Tensile solution found*exception, No Tensile solution found, "{rocblas|hipblas}_status_arch_mismatch"]
+      source: https://github.com/rocm-arch/rocm-arch/issues/312
+
+- category: hipblaslt-unsupported
+  blame: stack
+  cause: hipBLASLt was chosen for a matrix product, but has no kernels for this GPU or data type.
+  fixes:
+    - Set TORCH_BLAS_PREFER_HIPBLASLT=0 and ROCBLAS_USE_HIPBLASLT=0, so that rocBLAS does the work.
+    - Use a newer ROCm whose hipblaslt/library folder has files for this target.
+  signatures:
+    - id: hipblaslt-architecture
+      match: ["hipBLASLt*{unsupported|not supported on this} {arch|gpu}"]
+      # Newer PyTorch says the same and carries on with hipBLAS.
+      unless: [Overriding blas backend, warning]
+      source: https://github.com/ROCm/hipBLASLt/issues/1243
+    - id: hipblaslt-call-failed
+      strength: symptom
+      match:
+        - "{HIPBLAS|CUBLAS}_STATUS_*{hipblasLt|cublasLt}"
+        - "hipblasLt*HIPBLAS_STATUS_{NOT_SUPPORTED|INVALID_VALUE|INTERNAL_ERROR}"
+        - "hipBLASLt error"
+      unless: [ALLOC_FAILED, Will attempt to recover]
+      source: https://github.com/ROCm/TheRock/issues/754
+    - id: hipblaslt-library-unreadable
+      strength: suspect
+      match: ["rocblaslt error*{Cannot read|Could not load}"]
+      cause: hipBLASLt could not load its kernels for this GPU. Successful runs also print this, so it is only a suspect.
+      source: https://github.com/lemonade-sdk/llamacpp-rocm/issues/10
+
+- category: miopen-compile
+  blame: stack
+  cause: MIOpen could not compile or find a kernel while the program ran.
+  fixes:
+    - If the log names a missing header, install its package, such as rocrand-dev or libstdc++-dev.
+    - "Clear MIOpen's caches: rm -r ~/.cache/miopen ~/.config/miopen"
+    - In PyTorch, `torch.backends.cudnn.enabled = False` avoids MIOpen, at some cost in speed.
+  signatures:
+    - id: miopen-build-failed
+      match:
+        - "MIOpen*Error [{Compile|BuildHip|BuildOcl|BuildAsm|Do|SetIsaName}]"
+        - MIOpen*{Code object build failed|HIPRTC_ERROR_COMPILATION|Failed to compile}
+        - "comgr-*miopen*error: "
+      source: https://github.com/ROCm/TheRock/issues/2120
+    - id: miopen-database
+      match: ["MIOpen Error*{SQLite database|unable to open database|readonly database|Cannot open database}"]
+      blame: surroundings
+      cause: MIOpen could not open or lock its kernel database, which is in a read-only or network folder.
+      fixes:
+        - Set MIOPEN_USER_DB_PATH and MIOPEN_CUSTOM_CACHE_DIR to a writable folder on a local disk.
+      source: https://github.com/ROCm/MIOpen/issues/2214
+    - id: miopen-status
+      strength: generic
+      match: ["miopenStatus{UnknownError|InternalError|NotImplemented}", "MIOpen Error:"]
+      source: https://github.com/ryujaehun/pytorch-gpu-benchmark/issues/19

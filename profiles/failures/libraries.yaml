@@ -1,0 +1,146 @@
+# The parts of the stack do not fit together.
+- category: wrong-torch-build
+  blame: stack
+  cause: The installed PyTorch is a CUDA or CPU build, not a ROCm one. pip often swaps it in as a dependency.
+  fixes:
+    - Check with `python -c 'import torch; print(torch.version.hip)'`, which prints None for the wrong build.
+    - "Reinstall from a ROCm index: pip install --force-reinstall torch --index-url https://download.pytorch.org/whl/rocm6.4"
+  signatures:
+    - id: cuda-torch
+      match: [Found no NVIDIA driver, "{ImportError|OSError}: lib{cuda|cudart|cudnn|cublas|cusparse|cupti|nccl}*cannot open"]
+      source: https://github.com/YanWenKun/ComfyUI-Docker/issues/187
+    - id: cpu-torch
+      match:
+        - Torch not compiled with {CUDA|ROCm|HIP}
+        - PyTorch is not linked with support for {cuda|hip}
+        - torch._C has no attribute _cuda_
+      source: https://github.com/patientx-cfz/comfyui-rocm/issues/131
+    - id: torchvision-mismatch
+      match: ["operator torchvision::*does not exist", Couldn't load custom C++ ops]
+      cause: torchvision was built for another PyTorch than the one installed.
+      fixes:
+        - Install torch and torchvision in one pip command, from the same ROCm index.
+      source: https://github.com/ROCm/legacy-rocm-build/issues/5899
+
+- category: executable-stack
+  blame: stack
+  during: both
+  cause: A library asks for an executable stack, which glibc 2.41 and later refuse when it is loaded at run time.
+  fixes:
+    - Use a newer ROCm or wheel.
+    - Or run `patchelf --clear-execstack` on the library named, often both libamdhip64.so and libhiprtc.so.
+  signatures:
+    - id: execstack-refused
+      match: [cannot enable executable stack]
+      source: https://github.com/AUTOMATIC1111/stable-diffusion-webui/issues/17051
+
+- category: audio-stack-mismatch
+  blame: stack
+  cause: torchaudio, torchcodec, FFmpeg and the program that uses them are of versions that do not fit together.
+  fixes:
+    - With pyannote.audio 3, keep torch and torchaudio at 2.8 or earlier.
+    - Install torch and torchaudio of the same version, from the same index.
+    - Where torchcodec has no build for this stack, read audio with soundfile and pass the waveform in.
+  signatures:
+    - id: torchaudio-api-removed
+      match:
+        - "module torchaudio*has no attribute"
+        - "{No module named torchaudio.|cannot import name*from torchaudio}"
+      source: https://github.com/pyannote/pyannote-audio/issues/1952
+    - id: torchcodec-missing
+      match:
+        - No module named torchcodec
+        - TorchCodec is required
+        - "Error: Could not load libtorchcodec"
+        - name AudioDecoder is not defined
+        - Couldn't find appropriate backend to handle uri
+      source: https://github.com/ROCm/TheRock/issues/1490
+    - id: torchaudio-binary-mismatch
+      match:
+        - "{libtorchaudio|_torchaudio|libtorchcodec}*undefined symbol"
+        - "Error: Could not load this library*torchaudio"
+        - PyTorch and TorchAudio were compiled with different
+      explains: [missing-shared-library]
+      source: https://github.com/ROCm/TheRock/issues/1490
+
+- category: missing-shared-library
+  blame: stack
+  during: both
+  cause: A shared library is not installed, is not on the loader's path, or is of another version.
+  fixes:
+    - Run `ldd` on the program to see what is not found.
+    - If the library is installed, as under /opt/rocm/lib, add its folder to LD_LIBRARY_PATH.
+    - Otherwise install the ROCm release that the program was built for, or build the program again.
+  signatures:
+    - id: library-not-found
+      match: [error while loading shared libraries]
+      source: https://github.com/ggml-org/llama.cpp/issues/25807
+    - id: library-not-imported
+      strength: symptom
+      match: ["{Import|OS|Runtime}Error: *cannot open shared object file"]
+      source: https://github.com/ggml-org/llama.cpp/issues/25807
+    - id: library-version
+      strength: symptom
+      match: ["{symbol lookup error|ImportError|OSError}: *undefined symbol", "version *not found (required by"]
+      cause: A shared library is of another version than the one that the program was built against.
+      source: https://github.com/ggml-org/llama.cpp/issues/25807
+    # Programs try many optional libraries, above all NVIDIA's.
+    - id: library-not-loaded
+      strength: suspect
+      match: ["lib{amd|hip|roc|hsa|rccl|MIOpen|vulkan|ggml}*cannot open shared object file"]
+      printedAsWarning: true
+      source: https://github.com/ROCm/rocminfo/issues/38
+
+- category: rccl-failure
+  blame: stack
+  gpuFault: true
+  cause: RCCL could not set up or finish an exchange between GPUs.
+  fixes:
+    - Run again with NCCL_DEBUG=INFO to see which transport fails.
+    - Start the container with `--ipc=host`, and boot with iommu=pt.
+    - Try NCCL_P2P_DISABLE=1. If that works, the fault is in peer-to-peer access.
+  signatures:
+    - id: rccl-shared-memory
+      match:
+        - Error while {creating|attaching to} shared memory segment
+        - NCCL WARN*{posix_fallocate failed|failed to extend /dev/shm}
+      blame: surroundings
+      cause: /dev/shm is too small for RCCL. A container gets 64 MB by default.
+      fixes:
+        - Start the container with `--ipc=host` or `--shm-size=8g`.
+      explains: [disk-full]
+      source: https://github.com/NVIDIA/nccl/issues/342
+    - id: rccl-ipc-handle
+      match: ["{hip|cuda}Ipc{Get|Open}MemHandle*{failed|invalid}"]
+      cause: The processes cannot share GPU memory through HIP's IPC.
+      fixes:
+        - Start the container with `--ipc=host`.
+        - Try HSA_ENABLE_IPC_MODE_LEGACY=0, and failing that NCCL_P2P_DISABLE=1.
+      source: https://github.com/ROCm/rocm-systems/pull/7864
+    - id: rccl-no-pcie-atomics
+      strength: context
+      match: [PCIE atomic ops is not supported]
+      explains: [rccl-error]
+      cause: A GPU sits in a slot without PCIe atomics, which RCCL's kernels need.
+      fixes:
+        - Move the card to a slot that is wired to the CPU and not to the chipset.
+      source: https://github.com/ROCm/legacy-rocm-build/issues/6520
+    - id: rccl-error
+      strength: generic
+      match:
+        - "{NCCL|RCCL} WARN*{HIP|Cuda} failure"
+        - "{NCCL|RCCL} {error|failure}"
+        - nccl{UnhandledCuda|System|Internal|Remote}Error
+        - ncclInvalid{Usage|Argument}
+        - "nccl{Comm|All|Group|Get|Broadcast|Reduce|Send|Recv}* failed: "
+      source: https://github.com/ROCm/legacy-rocm-build/issues/6520
+    - id: rccl-timeout
+      strength: generic
+      match: [Watchdog caught collective operation timeout]
+      cause: A collective operation never finished. One rank hung or died, or the link between GPUs does not work.
+      source: https://github.com/huggingface/picotron_tutorial/issues/6
+    - id: rccl-warning
+      strength: hint
+      match: ["{NCCL|RCCL} WARN*{failed|error|Duplicate GPU}"]
+      unless: [ibv_, libibverbs, rsmi, smi lib, topology]
+      source: https://github.com/ROCm/legacy-rocm-build/issues/6520
