@@ -1,0 +1,46 @@
+// Lets one HIP source build with hipcc, with nvcc, and (without its GPU part) with a host compiler.
+#pragma once
+
+#if defined(__HIP__) || defined(__HIPCC__)
+#include <hip/hip_runtime.h>
+#define KG_GPU 1
+#define KG_BACKEND "hip"
+
+#elif defined(__CUDACC__)
+#include <cuda_runtime.h>
+#define KG_GPU 1
+#define KG_CUDA 1
+#define KG_BACKEND "cuda"
+#define hipDeviceGetPCIBusId cudaDeviceGetPCIBusId
+#define hipDeviceProp_t cudaDeviceProp
+#define hipDeviceSynchronize cudaDeviceSynchronize
+#define hipError_t cudaError_t
+#define hipEvent_t cudaEvent_t
+#define hipEventCreate cudaEventCreate
+#define hipEventDestroy cudaEventDestroy
+#define hipEventElapsedTime cudaEventElapsedTime
+#define hipEventRecord cudaEventRecord
+#define hipEventSynchronize cudaEventSynchronize
+#define hipFree cudaFree
+#define hipGetDeviceCount cudaGetDeviceCount
+#define hipGetDeviceProperties cudaGetDeviceProperties
+#define hipGetErrorName cudaGetErrorName
+#define hipGetErrorString cudaGetErrorString
+#define hipGetLastError cudaGetLastError
+#define hipMalloc cudaMalloc
+#define hipMemcpy cudaMemcpy
+#define hipMemcpyDeviceToHost cudaMemcpyDeviceToHost
+#define hipMemGetInfo cudaMemGetInfo
+#define hipMemset cudaMemset
+#define hipRuntimeGetVersion cudaRuntimeGetVersion
+#define hipSuccess cudaSuccess
+
+#else
+#define KG_BACKEND "cpu"
+#endif
+
+#ifdef KG_GPU
+#define KG_ANYWHERE __host__ __device__ inline
+#else
+#define KG_ANYWHERE inline
+#endif
