@@ -1,0 +1,35 @@
+// Makes a fresh clone ready to run: installs the locked dependencies where they are missing or stale, then builds.
+import { spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+
+process.chdir(fileURLToPath(new URL("..", import.meta.url)));
+
+const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
+if (major < 20 || (major === 20 && minor < 19)) {
+  console.error(`Knowngood needs Node 20.19 or later, and this is ${process.versions.node}.`);
+  process.exit(1);
+}
+
+const stamp = "node_modules/.knowngood-lock";
+const lock = createHash("sha256").update(readFileSync("package-lock.json")).digest("hex");
+if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== lock) {
+  console.error("Installing dependencies...");
+  // No dependency needs its install script: the binaries come as packages of their own.
+  run("npm", ["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"]);
+  writeFileSync(stamp, lock);
+}
+run(process.execPath, ["scripts/build.mjs"]);
+
+/**
+ * @param {string} program
+ * @param {string[]} args
+ * @returns {void}
+ */
+function run(program, args) {
+  // Standard output is kept for the command that follows, which may be printing JSON.
+  const { status, error } = spawnSync(program, args, { stdio: ["ignore", 2, 2] });
+  if (error) console.error(`Could not start ${program}: ${error.message}`);
+  if (status !== 0) process.exit(status ?? 1);
+}

@@ -1,0 +1,61 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from "commander";
+import { CommandError, codeOf, EXIT } from "../errors.ts";
+import { printable } from "../terminal/text.ts";
+import { VERSION } from "../version.ts";
+
+/** Loaded on demand, so that one command does not pay for the libraries of the others. */
+const COMMANDS: Record<string, () => Promise<{ register(program: Command): void }>> = {
+  quickstart: () => import("./commands/quickstart.ts"),
+  doctor: () => import("./commands/doctor.ts"),
+  run: () => import("./commands/run.ts"),
+  key: () => import("./commands/key.ts"),
+  bundle: () => import("./commands/bundle.ts"),
+  verify: () => import("./commands/verify.ts"),
+  upload: () => import("./commands/upload.ts"),
+  serve: () => import("./commands/serve.ts"),
+};
+
+// A reader that leaves early, as `head` does, or a terminal that closes, must not end a run.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on("error", (error) => {
+    if (!["EPIPE", "EIO"].includes(codeOf(error) ?? "")) throw error;
+  });
+}
+
+try {
+  await (await buildProgram(process.argv[2] ?? "")).parseAsync();
+} catch (error) {
+  process.exitCode = report(error);
+}
+
+async function buildProgram(first: string): Promise<Command> {
+  const program = new Command("knowngood")
+    .description("Find out which kernel, firmware and ROCm or Vulkan stack work together on this machine.")
+    .version(VERSION)
+    .exitOverride();
+  if (["--version", "-V"].includes(first)) return program;
+  const names = Object.hasOwn(COMMANDS, first) ? [first] : Object.keys(COMMANDS);
+  for (const name of names) (await COMMANDS[name]?.())?.register(program);
+  return program;
+}
+
+function report(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.usage;
+  const known = error instanceof CommandError || codeOf(error) !== undefined;
+  const text = error instanceof Error ? (known ? error.message : error.stack) : error;
+  const lines = String(text).split("\n").map(printable);
+  const advice = adviseOn(codeOf(error));
+  process.stderr.write(`knowngood: ${[...lines, ...advice].join("\n")}\n`);
+  return error instanceof CommandError ? error.exitStatus : EXIT.failed;
+}
+
+function adviseOn(code: string | undefined): string[] {
+  if (code === "ENOSPC" || code === "EDQUOT") return ["The disk is full. Free some space; finished results are kept."];
+  if (["EACCES", "EROFS", "EPERM", "ENOTDIR"].includes(code ?? "")) {
+    return [
+      "Check that path and its permissions. KNOWNGOOD_HOME moves all of Knowngood's own files to another folder.",
+    ];
+  }
+  return [];
+}

@@ -1,0 +1,36 @@
+import { StringDecoder } from "node:string_decoder";
+
+/** Cuts bytes into lines in bounded memory: a chunk may end inside a line or a character, and a line may never end. */
+export class LineSplitter {
+  private readonly decoder = new StringDecoder("utf8");
+  private pending = "";
+
+  constructor(
+    private readonly onLine: (line: string) => void,
+    private readonly maxLength = 16 * 1024,
+  ) {}
+
+  push(chunk: Buffer | string): void {
+    // A progress bar ends its lines with a carriage return alone, which counts only where no line feed follows.
+    const text = typeof chunk === "string" ? chunk : this.decoder.write(chunk);
+    const parts = (this.afterReturn && text.startsWith("\n") ? text.slice(1) : text).split(/\r\n|[\r\n]/);
+    if (text) this.afterReturn = text.endsWith("\r");
+    for (const [index, part] of parts.entries()) {
+      if (this.pending.length < this.maxLength) this.pending += part.slice(0, this.maxLength - this.pending.length);
+      if (index < parts.length - 1) this.emit();
+    }
+  }
+
+  end(): void {
+    this.push(this.decoder.end());
+    if (this.pending) this.emit();
+  }
+
+  private afterReturn = false;
+
+  private emit(): void {
+    const line = this.pending;
+    this.pending = "";
+    this.onLine(line);
+  }
+}

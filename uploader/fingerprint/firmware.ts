@@ -1,0 +1,36 @@
+import type { LocalSetup } from "../../schema/run.ts";
+import { findPackages } from "./packages.ts";
+import { parseCount, parseFields, type Sysroot } from "./sysroot.ts";
+
+/** Split packages come first: where one exists, `linux-firmware` may be an empty shell of another version. */
+const PACKAGES = [
+  "amd-gpu-firmware",
+  "firmware-amd-graphics",
+  "linux-firmware-amdgpu",
+  "linux-firmware-amd-graphics",
+  "kernel-firmware-amdgpu",
+  "pve-firmware",
+  "linux-firmware",
+];
+
+/** Finds the package that holds amdgpu's firmware, and whether its files are the ones in use. */
+export async function readFirmware(system: Sysroot, release: string | null): Promise<LocalSetup["firmware"]> {
+  const [installed] = await findPackages(system, PACKAGES);
+  const bootedAt = parseCount(parseFields(system.read("/proc/stat"), " ").get("btime"));
+  return {
+    package: installed?.version ?? null,
+    packageName: installed?.name ?? null,
+    shadowed: isShadowed(system, release),
+    changedSinceBoot: bootedAt !== null && (installed?.installedAt ?? 0) > bootedAt,
+  };
+}
+
+/** The kernel searches these before /lib/firmware. amdgpu-dkms-firmware installs into `updates`. */
+function isShadowed(system: Sysroot, release: string | null): boolean {
+  const folders = ["/lib/firmware", "/usr/lib/firmware"].flatMap((base) => [
+    `${base}/updates`,
+    ...(release ? [`${base}/updates/${release}`, `${base}/${release}`] : []),
+  ]);
+  const chosen = system.read("/sys/module/firmware_class/parameters/path");
+  return [...folders, ...(chosen ? [chosen] : [])].some((folder) => system.list(`${folder}/amdgpu`).length > 0);
+}

@@ -1,0 +1,56 @@
+import { execa } from "execa";
+import { parseCount, parseFields, type Sysroot } from "./sysroot.ts";
+
+export interface InstalledPackage {
+  name: string;
+  version: string;
+  /** Seconds since the epoch. */
+  installedAt: number | null;
+}
+
+/** Finds which of `names` are installed, in that order, on a dpkg, pacman or rpm system. */
+export async function findPackages(system: Sysroot, names: string[]): Promise<InstalledPackage[]> {
+  const found = [...fromDpkg(system, names), ...fromPacman(system, names)];
+  const all = found.length > 0 ? found : await fromRpm(system, names);
+  return names.flatMap((name) => all.findLast((installed) => installed.name === name) ?? []);
+}
+
+function fromDpkg(system: Sysroot, names: string[]): InstalledPackage[] {
+  return (system.read("/var/lib/dpkg/status")?.split("\n\n") ?? []).flatMap((stanza) => {
+    const name = stanza.match(/^Package: (\S+)$/m)?.[1] ?? "";
+    if (!names.includes(name)) return [];
+    const fields = parseFields(stanza.replace(/^[ \t].*$/gm, ""), ":");
+    const version = fields.get("Version");
+    // A removed package keeps its entry while its configuration files remain.
+    if (!version || !/ (installed|triggers-\w+)$/.test(fields.get("Status") ?? "")) return [];
+    const listed = system.stat(`/var/lib/dpkg/info/${name}.list`);
+    return [{ name, version, installedAt: listed ? listed.mtimeMs / 1000 : null }];
+  });
+}
+
+function fromPacman(system: Sysroot, names: string[]): InstalledPackage[] {
+  return system.list("/var/lib/pacman/local").flatMap((folder) => {
+    const [, name = "", versionInName] = folder.match(/^(.+)-([^-]+-[^-]+)$/) ?? [];
+    if (!names.includes(name) || !versionInName) return [];
+    const lines = system.read(`/var/lib/pacman/local/${folder}/desc`)?.split("\n") ?? [];
+    const field = (title: string): string | undefined =>
+      lines.includes(title) ? lines[lines.indexOf(title) + 1] : undefined;
+    return [{ name, version: field("%VERSION%") ?? versionInName, installedAt: parseCount(field("%INSTALLDATE%")) }];
+  });
+}
+
+const RPM_DATABASES = ["/usr/lib/sysimage/rpm", "/var/lib/rpm", "/usr/share/rpm"];
+
+async function fromRpm(system: Sysroot, names: string[]): Promise<InstalledPackage[]> {
+  // rpm would create a database where it finds none.
+  const database = RPM_DATABASES.find((path) => system.list(path).length > 0);
+  if (!database) return [];
+  const format = "%{NAME} %{VERSION}-%{RELEASE} %{INSTALLTIME}\\n";
+  const query = ["--dbpath", system.locate(database), "--query", "--queryformat", format, ...names];
+  // Its exit status counts the names that are not installed.
+  const { stdout } = await execa("rpm", query, { reject: false, timeout: 20_000 });
+  return (stdout ?? "").split("\n").flatMap((line) => {
+    const [, name, version, time] = line.match(/^(\S+) (\S+-\S+) (\d+)$/) ?? [];
+    return name && version ? [{ name, version, installedAt: parseCount(time) }] : [];
+  });
+}

@@ -1,0 +1,46 @@
+import Table from "cli-table3";
+import picocolors from "picocolors";
+import wrapAnsi from "wrap-ansi";
+import type { Status } from "../../schema/result.ts";
+
+export const colour = picocolors.createColors(
+  process.stdout.isTTY === true &&
+    process.stderr.isTTY === true &&
+    !process.env.NO_COLOR &&
+    process.env.TERM !== "dumb",
+);
+
+/** Prints a command's answer: the data with --json, and otherwise the lines for people. */
+export function answer(options: { json?: boolean }, data: unknown, describe: () => string[]): void {
+  process.stdout.write(`${options.json ? JSON.stringify(data, null, 2) : describe().join("\n")}\n`);
+}
+
+/** Prints progress or a warning, which is never part of the data. */
+export function tell(line: string): void {
+  process.stderr.write(`${line}\n`);
+}
+
+export function statusWord(status: Status): string {
+  return { pass: colour.green, fail: colour.red, error: colour.yellow, skip: colour.dim }[status](status);
+}
+
+/** Lines of aligned columns. The caller makes the cells `printable`. */
+export function table(head: string[], rows: string[][]): string[] {
+  const borders = ["top", "top-mid", "top-left", "top-right", "bottom", "bottom-mid", "bottom-left", "bottom-right"];
+  const rules = ["left", "left-mid", "mid", "mid-mid", "right", "right-mid"];
+  const drawn = new Table({
+    chars: { ...Object.fromEntries([...borders, ...rules].map((name) => [name, ""])), middle: "  " },
+    style: { head: [], border: [], "padding-left": 0, "padding-right": 0, compact: true },
+  });
+  for (const row of head.length > 0 ? [head.map(colour.bold), ...rows] : rows) drawn.push(row);
+  return drawn
+    .toString()
+    .split("\n")
+    .map((line) => line.trimEnd());
+}
+
+/** Prose, folded to the terminal's width. Off a terminal it stays one line, for grep. */
+export function paragraph(text: string, indent = 0): string {
+  const width = process.stdout.isTTY ? Math.min(process.stdout.columns || 80, 120) : Number.POSITIVE_INFINITY;
+  return wrapAnsi(text, Math.max(20, width - indent)).replace(/^/gm, " ".repeat(indent));
+}

@@ -1,0 +1,55 @@
+import type { Gpu } from "../schema/setup.ts";
+
+/** By the ending of a metric's name. */
+const UNITS: Record<string, string> = {
+  gbps: "GB/s",
+  tflops: "TFLOPS",
+  tokens_per_second: "tokens/s",
+  per_second: "/s",
+  us: "µs",
+  ms: "ms",
+  seconds: "s",
+};
+
+export function formatNumber(value: number): string {
+  return value.toLocaleString(
+    "en-US",
+    Math.abs(value) >= 1000 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 3 },
+  );
+}
+
+/** `3,063 GB/s`. A metric whose unit is not known keeps its name. */
+export function formatMetric(name: string, value: number): string {
+  const unit = Object.entries(UNITS).find(([ending]) => `_${name}`.endsWith(`_${ending}`))?.[1];
+  return `${formatNumber(value)} ${unit ?? name}`;
+}
+
+export function formatMetrics(metrics: Record<string, number>): string {
+  const entries = Object.entries(metrics);
+  const named = ([name, value]: [string, number]): string => `${name} ${formatNumber(value)}`;
+  return entries.map((entry) => (entries.length === 1 ? formatMetric(...entry) : named(entry))).join(", ");
+}
+
+export function formatBytes(bytes: number): string {
+  return bytes >= 2 ** 30 ? `${formatNumber(bytes / 2 ** 30)} GiB` : `${formatNumber(bytes / 2 ** 20)} MiB`;
+}
+
+export function plural(count: number, noun: string): string {
+  return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** A GPU's identity and memory, leaving out what is unknown. */
+export function describeGpu(gpu: Gpu): string {
+  const { partition } = gpu;
+  const modes = [partition?.compute, partition?.memory].filter(Boolean).join(" ").toUpperCase();
+  return [
+    gpu.gfx ?? (gpu.computeCapability && `compute capability ${gpu.computeCapability}`),
+    gpu.pciId && `PCI ${gpu.pciId}${gpu.revision ? ` rev ${gpu.revision}` : ""}`,
+    gpu.computeUnits && `${gpu.computeUnits} CU`,
+    gpu.vramBytes && `${formatBytes(gpu.vramBytes)} VRAM`,
+    gpu.gttBytes && `${formatBytes(gpu.gttBytes)} GTT`,
+    partition && `${plural(partition.count, "partition")}${modes && ` (${modes})`}`,
+  ]
+    .filter(Boolean)
+    .join(", ");
+}
