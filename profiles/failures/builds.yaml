@@ -66,7 +66,7 @@
         - "{returned error: 404|ERROR 404: Not Found|ERROR: HTTP error 404}"
         - "fatal: {Remote branch*not found|couldn't find remote ref|repository*not found|repository*does not exist}"
       cause: A file, tag or branch that the build downloads is not on the server.
-      source: https://github.com/ROCm/rocm-install-on-linux/issues/430
+      source: https://github.com/AMDResearch/intellikit/pull/173
 
 - category: build-compile
   blame: stack

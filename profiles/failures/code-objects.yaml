@@ -90,7 +90,7 @@
     - id: miopen-build-failed
       match:
         - "MIOpen*Error [{Compile|BuildHip|BuildOcl|BuildAsm|Do|SetIsaName}]"
-        - MIOpen*{Code object build failed|HIPRTC_ERROR_COMPILATION|Failed to compile}
+        - MIOpen*{Code object build failed|HIPRTC_ERROR_COMPILATION|Failed to compile|Error Building|Can't find file}
         - "comgr-*miopen*error: "
       source: https://github.com/ROCm/TheRock/issues/2120
     - id: miopen-database

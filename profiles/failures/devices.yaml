@@ -1,4 +1,5 @@
-# The program cannot reach the GPU.
+# The program cannot reach the GPU. A refused or missing device file is a symptom with `explains`, and not a cause:
+# it may concern another GPU, and a fault later in the log proves that this one was reached.
 - category: selinux-denial
   blame: surroundings
   cause: SELinux kept the container from opening or mapping the GPU's device files.
@@ -8,6 +9,7 @@
     - Update container-selinux to 2.213.0 or later.
   signatures:
     - id: selinux-gpu-device
+      strength: symptom
       match:
         - "avc: denied*{/dev/kfd|=kfd|/dev/dri|renderD|hsa_device_t|dri_device_t}"
         - SELinux is preventing*{/dev/kfd|chr_file kfd|/dev/dri|renderD}
@@ -25,6 +27,7 @@
     - With Docker, add the host's numeric group, as in `--group-add $(stat -c %g /dev/kfd)`.
   signatures:
     - id: device-open-refused
+      strength: symptom
       match:
         - "{/dev/kfd|/dev/dri|renderD}*{Permission denied|Operation not permitted|EACCES}"
         - "{Permission denied|PermissionError|permissions not set up|insufficient permission}*{/dev/kfd|/dev/dri/render}"
@@ -48,9 +51,10 @@
       printedAsWarning: true
       source: https://github.com/ggml-org/llama.cpp/issues/20142
     - id: no-usable-gpu
-      strength: generic
+      strength: hint
       match:
         - no usable GPU found
+        - "whisper_backend_init*no GPU found"
         - not compiled with GPU offload support
         - no compatible GPUs were discovered
         - "{no GPU|GPU not|GPU is not|CUDA not|CUDA is not|ROCm not|no suitable GPU}*{falling|fall|fell} back to CPU"
@@ -99,13 +103,14 @@
         - Use a kernel and a linux-firmware that are newer than the GPU.
       source: https://github.com/geerlingguy/raspberry-pi-pcie-devices/issues/331
     - id: device-file-missing
+      strength: symptom
       match:
         - "{/dev/kfd|/dev/dri}*{no such file or directory|not a device node|does not exist}"
         - "No such file or directory: /dev/{kfd|dri}"
         - ROCk module is NOT {loaded|live}
         - amdgpu not found in modules
       unless: [/dev/dri/card, /dev/dri/by-path]
-      explains: [cpu-fallback]
+      explains: [no-gpu-detected, no-vulkan-driver, kfd-has-no-gpu, cpu-fallback]
       blame: surroundings
       cause: The GPU's device files are absent. The amdgpu driver is not loaded, or they were not passed in.
       fixes:
@@ -135,6 +140,7 @@
         - "{hipErrorNoDevice|cudaErrorNoDevice|HIP_ERROR_NoDevice|CUDA_ERROR_NO_DEVICE}"
         - No {HIP|CUDA} GPUs are available
         - "Tensile host: No devices found"
+        - No AMD GPUs {found|detected|were found}
       source: https://github.com/kyuz0/amd-strix-halo-vllm-toolboxes/issues/6
     - id: no-vulkan-driver
       strength: symptom

@@ -67,7 +67,7 @@
       source: https://github.com/ROCm/ROCm/issues/5890
     - id: hsa-out-of-resources
       strength: generic
-      match: [HSA_STATUS_ERROR_OUT_OF_RESOURCES]
+      match: [HSA_STATUS_ERROR_OUT_OF_RESOURCES, "{hsa_init|Initializing the hsa runtime} failed"]
       cause: The kernel refused the HSA runtime a queue or memory. At start-up that suggests a mismatch; later, a lack of memory.
       source: https://github.com/ROCm/rocm-systems/pull/11299
 

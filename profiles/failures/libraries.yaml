@@ -7,7 +7,7 @@
     - "Reinstall from a ROCm index: pip install --force-reinstall torch --index-url https://download.pytorch.org/whl/rocm6.4"
   signatures:
     - id: cuda-torch
-      match: [Found no NVIDIA driver, "{ImportError|OSError}: lib{cuda|cudart|cudnn|cublas|cusparse|cupti|nccl}*cannot open"]
+      match: [Found no NVIDIA driver, "{ImportError|OSError}: lib{torch_cuda|c10_cuda|cuda|cudart|cudnn|cublas|cusparse|cupti|nccl}*cannot open"]
       source: https://github.com/YanWenKun/ComfyUI-Docker/issues/187
     - id: cpu-torch
       match:
@@ -51,17 +51,17 @@
       match:
         - No module named torchcodec
         - TorchCodec is required
-        - "Error: Could not load libtorchcodec"
+        - "{Runtime|OS|Import}Error: Could not load libtorchcodec"
         - name AudioDecoder is not defined
         - Couldn't find appropriate backend to handle uri
       source: https://github.com/ROCm/TheRock/issues/1490
     - id: torchaudio-binary-mismatch
       match:
         - "{libtorchaudio|_torchaudio|libtorchcodec}*undefined symbol"
-        - "Error: Could not load this library*torchaudio"
+        - "{Runtime|OS|Import}Error: Could not load this library*torchaudio"
         - PyTorch and TorchAudio were compiled with different
       explains: [missing-shared-library]
-      source: https://github.com/ROCm/TheRock/issues/1490
+      source: https://github.com/pytorch/audio/issues/3335
 
 - category: missing-shared-library
   blame: stack
@@ -77,13 +77,19 @@
       source: https://github.com/ggml-org/llama.cpp/issues/25807
     - id: library-not-imported
       strength: symptom
-      match: ["{Import|OS|Runtime}Error: *cannot open shared object file"]
-      source: https://github.com/ggml-org/llama.cpp/issues/25807
+      match:
+        - "{Import|OS|Runtime}Error: *{cannot open shared object file|library not found|cannot load library}"
+        - Unable to find lib*.so
+      source: https://github.com/ROCm/TheRock/issues/4150
     - id: library-version
       strength: symptom
       match: ["{symbol lookup error|ImportError|OSError}: *undefined symbol", "version *not found (required by"]
       cause: A shared library is of another version than the one that the program was built against.
-      source: https://github.com/ggml-org/llama.cpp/issues/25807
+      source: https://github.com/pytorch/audio/issues/99
+    - id: library-unreadable
+      strength: hint
+      match: ["lib{amd|hip|roc|hsa|rccl|MIOpen}*cannot open shared object file"]
+      source: https://github.com/pytorch/pytorch/pull/188724
     # Programs try many optional libraries, above all NVIDIA's.
     - id: library-not-loaded
       strength: suspect

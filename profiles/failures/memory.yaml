@@ -22,13 +22,15 @@
     - On an APU, raise the boot parameter ttm.pages_limit, which counts pages of 4096 bytes.
     - On gfx1151, use kernel 6.16.9 or later. Older ones show ROCm only about 15.5 GB.
   signatures:
+    # std::bad_alloc is left out: mismatched torch and torchaudio wheels throw it too.
     - id: host-out-of-memory
       match:
         - "{Out of memory: Kill|Out of memory: Killed} process"
         - "{invoked oom-killer|oom-kill:|OOMKilled: true|Reason: OOMKilled|killed by the OOM killer}"
         - Killed signal terminated program
+        - "{MemoryError$|MemoryError: |ArrayMemoryError|OSError: [Errno 12]}"
         - "{cc1plus|cc1|LLVM ERROR}: out of memory"
-        - "{std::bad_alloc|virtual memory exhausted|DefaultCPUAllocator*allocate|aligned_alloc failed}"
+        - "{virtual memory exhausted|DefaultCPUAllocator*allocate|aligned_alloc failed}"
       blame: surroundings
       cause: The machine or the container ran out of main memory.
       fixes:
@@ -39,7 +41,7 @@
     - id: gpu-out-of-memory
       match:
         - "{HIP|CUDA|ROCm|GPU} out of memory"
-        - "{error|failed|failure|alloc}*{: |failure |failure 2 |(}out of memory"
+        - "{error|RuntimeError|failed|failure|alloc}*{: |failure |failure 2 |(}out of memory"
         - "{hip|cuda}Malloc*out of memory"
         - "{OutOfMemoryError|hipErrorOutOfMemory|hipErrorMemoryAllocation|cudaErrorMemoryAllocation}"
         - "{HIPBLAS|CUBLAS}_STATUS_ALLOC_FAILED"

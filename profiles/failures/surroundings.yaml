@@ -7,7 +7,7 @@
     - Or choose another port, as with `torchrun --master-port 29501`.
   signatures:
     - id: address-in-use
-      match: [address already in use, EADDRINUSE, port is already allocated, couldn't bind HTTP server socket]
+      match: [address already in use, EADDRINUSE, port is already allocated, "couldn't bind*server socket"]
       source: https://github.com/modelscope/ms-swift/issues/3988
 
 - category: gated-model
@@ -107,10 +107,10 @@
         - HTTPSConnectionPool*{Max retries exceeded|timed out}
         - "curl: ({5|6|7|18|28|35|52|56|92})"
         - "{Curl|Download} error ({5|6|7|18|28|35|52|56|92})"
-        - "fatal: {unable to access*connect|early EOF}"
+        - "fatal: {unable to access http|early EOF}"
         - RPC failed; curl
         - "{Failed to fetch|Could not connect to|Unable to connect to}*{timed out|Connection failed|refused}"
-      unless: [c10d, NCCL, dial unix]
+      unless: [c10d, NCCL, dial unix, certificate, "returned error: 4"]
       explains: *downloads
       source: https://github.com/chirvo/docker_sd_webui_gfx1100/issues/1
     - id: server-refused
@@ -119,7 +119,7 @@
         - "{toomanyrequests|429 Too Many Requests|502 Bad Gateway|503 Service Unavailable|504 Gateway Time}"
         - "returned error: {429|500|502|503|504}"
       explains: *downloads
-      source: https://github.com/ROCm/TheRock/issues/4027
+      source: https://github.com/docker/hub-feedback/issues/2429
     - id: certificate-rejected
       strength: hint
       match:
@@ -182,7 +182,7 @@
       fixes:
         - Start it with `systemctl --user start podman.socket` or `sudo systemctl start docker`.
         - For Docker, run `sudo usermod -aG docker $USER` and log in again.
-      source: https://github.com/containers/crun/issues/455
+      source: https://github.com/moby/moby/issues/32658
     - id: oci-runtime-failed
       strength: generic
       match:

@@ -1,5 +1,6 @@
 import type { Stage } from "../../schema/result.ts";
 import { type Blame, explainCategory, STRENGTHS, UNKNOWN } from "../profiles/failures.ts";
+import { BLANKS } from "./pattern.ts";
 import { type Match, matchLine, type Rule } from "./rules.ts";
 
 export interface Diagnosis {
@@ -106,7 +107,7 @@ function removeControlCodes(line: string): string {
 const EXCERPT_LENGTH = 400;
 
 function excerpt(line: string, column: number): string {
-  const text = line.replace(/[ \t]+/g, " ").trim();
+  const text = line.replace(BLANKS, " ").trim();
   const start = Math.max(0, Math.min(column - EXCERPT_LENGTH / 4, text.length - EXCERPT_LENGTH));
   const end = start + EXCERPT_LENGTH;
   return `${start > 0 ? "..." : ""}${text.slice(start, end)}${end < text.length ? "..." : ""}`;

@@ -1,4 +1,4 @@
-import { IGNORED_CHARACTERS } from "./pattern.ts";
+import { BLANK_CHARACTERS, IGNORED_CHARACTERS } from "./pattern.ts";
 
 const OTHER = 0;
 const BLANK = 1;
@@ -50,7 +50,7 @@ export class KeywordIndex<Value> {
       this.#columns[character.charCodeAt(0)] = width;
       this.#columns[character.toUpperCase().charCodeAt(0)] = width++;
     }
-    for (const blank of " \t") this.#columns[blank.charCodeAt(0)] = BLANK;
+    for (const blank of BLANK_CHARACTERS) this.#columns[blank.charCodeAt(0)] = BLANK;
     for (const ignored of IGNORED_CHARACTERS) this.#columns[ignored.charCodeAt(0)] = SKIPPED;
     return width;
   }

@@ -17,12 +17,12 @@ export function parsePatterns(sources: string[]): Pattern[] {
 
 /** Removes the differences that patterns ignore: letter case, runs of blanks, quotes, and backslashes before them. */
 export function foldText(text: string): string {
-  return text
-    .replace(IGNORED, "")
-    .replace(/[ \t]+/g, " ")
-    .trim()
-    .toLowerCase();
+  return text.replace(IGNORED, "").replace(BLANKS, " ").trim().toLowerCase();
 }
+
+/** A log that was copied from a web page has non-breaking spaces. */
+export const BLANK_CHARACTERS = " \t\u00a0\u202f";
+export const BLANKS = new RegExp(`[${BLANK_CHARACTERS}]+`, "g");
 
 export const IGNORED_CHARACTERS = "\"'`\\‘’“”";
 const IGNORED = new RegExp(`[${IGNORED_CHARACTERS.replace("\\", "\\\\")}]`, "g");

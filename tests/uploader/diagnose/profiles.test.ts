@@ -1,0 +1,37 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { explainCategory, failureCategories, isGpuFault } from "../../../uploader/profiles/failures.ts";
+import { SAMPLES } from "./samples.ts";
+
+const categories = failureCategories();
+const signatures = categories.flatMap((category) => category.signatures);
+
+test("every signature has one ID and a sample", () => {
+  expect(signatures.map(({ id }) => id).sort()).toEqual(Object.keys(SAMPLES).sort());
+});
+
+test("names are unique, and `explains` uses only those that exist", () => {
+  const names = [...categories.map(({ category }) => category), ...signatures.map(({ id }) => id)];
+  expect(new Set(names).size).toBe(names.length);
+  expect(signatures.flatMap(({ explains }) => explains).filter((name) => !names.includes(name))).toEqual([]);
+});
+
+test("the manual lists every category with its status", () => {
+  const manual = readFileSync(new URL("../../../docs/diagnose.md", import.meta.url), "utf8").split("\n");
+  for (const { category, blame } of categories) {
+    const row = `| \`${category}\` | ${blame === "stack" ? "fail" : "error"} |`;
+    expect(manual.filter((line) => line.startsWith(row)).length, row).toBe(1);
+  }
+});
+
+test("an explanation falls back to its category, then to unknown", () => {
+  expect(explainCategory("out-of-memory", "host-out-of-memory").blame).toBe("surroundings");
+  expect(explainCategory("out-of-memory", "from-a-later-version")).toEqual(explainCategory("out-of-memory"));
+  expect(explainCategory("out-of-memory").cause).toBe("The GPU ran out of memory.");
+  expect(explainCategory("constructor", "no-space")).toEqual(explainCategory("unknown"));
+});
+
+test("a health check follows only what can wedge a GPU", () => {
+  expect(["gpu-hang", "memory-access-fault", "vulkan-device-lost", "timeout"].every(isGpuFault)).toBe(true);
+  expect(["network", "build-compile", "wrong-torch-build", "from-a-later-version"].some(isGpuFault)).toBe(false);
+});
