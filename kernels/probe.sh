@@ -34,6 +34,12 @@ capture_in() {
   cat "$@" 2>/dev/null | capture "$pattern"
 }
 
+# Every match in a binary file. BusyBox's grep would stop at a NUL.
+search_binary() {
+  # shellcheck disable=SC2016
+  bounded sh -c 'tr -s "\000" "\n" <"$2" | grep -a -o -E "$1"' sh "$1" "$2" 2>/dev/null
+}
+
 # The first of the arguments that is a program. A variable that names a missing one is not passed over.
 locate() {
   if [ -n "$1" ]; then set -- "$1"; else shift; fi
@@ -130,7 +136,7 @@ probe_ggml() {
   runtime=$({ echo "$linked" && bounded ldd "$code"; } 2>/dev/null | capture '.*libamdhip64\.so[^ ]* => (/.*) \(')
   if [ -n "$runtime" ]; then report_rocm "$runtime"; fi
   # A search that was cut short would give a list with targets missing.
-  if bundles=$(bounded grep -a -o -E 'hip(v4)?-amdgcn-amd-amdhsa--gfx([0-9-]+-generic|[0-9]{2,3}[0-9a-f])' "$code"); then
+  if bundles=$(search_binary 'hip(v4)?-amdgcn-amd-amdhsa--gfx([0-9-]+-generic|[0-9]{2,3}[0-9a-f])' "$code"); then
     report gfx "$(echo "$bundles" | sed 's/.*--//' | sort -u | tr '\n' , | sed 's/,$//')"
   fi
   case $(capture_in '^set\(GGML_HIP_ROCWMMA_FATTN "([^"]*)' "$prefix"/lib*/cmake/ggml/ggml-config.cmake | tr '[:lower:]' '[:upper:]') in
@@ -212,6 +218,7 @@ probe_python() {
   if [ -z "$program" ]; then return; fi
   built_for='' runtime=''
   # From /, so that a torch.py in the working folder is not taken for the real one.
+  answers=$(cd / && bounded "$program" -c "$PYTHON_PROBE" "$@" 2>/dev/null)
   while read -r key value; do
     case $key in
     missing) missing="$missing,$value" ;;
@@ -221,7 +228,7 @@ probe_python() {
     esac
     if [ "$key" = torch.hip ]; then report hip "$value"; fi
   done <<EOF
-$(cd / && bounded "$program" -c "$PYTHON_PROBE" "$@" 2>/dev/null)
+$answers
 EOF
   # Most wheels carry their own ROCm, whatever is installed. AMD's lightweight ones load the installed one.
   if [ -n "$runtime" ]; then report_rocm "$runtime"; fi
@@ -252,7 +259,9 @@ probe_vulkan() {
   case $drivers in *amdvlk*) report amdvlk "$(package_version amdvlk)" ;; esac
   # The library itself is asked first, as it may not be the distribution's.
   mesa=$(echo "$drivers" | grep libvulkan_radeon | while IFS= read -r library; do
-    bounded grep -a -h -o -m 1 -E 'Mesa [0-9]+\.[0-9]+\.[0-9]+' "$library" /usr/lib*/"$library" /usr/lib/*/"$library" 2>/dev/null
+    for file in "$library" /usr/lib/*-linux-*/"$library" /usr/lib64/"$library" /usr/lib/"$library"; do
+      if search_binary 'Mesa [0-9]+\.[0-9]+\.[0-9]+' "$file"; then break; fi
+    done
   done | capture '^Mesa (.*)')
   case $drivers in *libvulkan_radeon*) report mesa "${mesa:-$(package_version mesa-vulkan-drivers)}" ;; esac
 }

@@ -22,7 +22,7 @@
     - *debian
     - dockerfile: packages
       args: { PACKAGES: hipcc libamdhip64-dev libhipblas-dev librccl-dev }
-      diskGb: 6.5
+      diskGb: 6
       buildMinutes: 4
   provides: { compiler: [] }
   versionFrom: hip
@@ -37,7 +37,7 @@
     - *debian
     - dockerfile: packages
       args: { PACKAGES: mesa-vulkan-drivers }
-      diskGb: 0.3
+      diskGb: 0.4
       buildMinutes: 1
     - dockerfile: vulkan
       args: { ICD: /usr/share/vulkan/icd.d/radeon_icd.json }
@@ -47,7 +47,7 @@
       - &llama
         dockerfile: conda
         args: { PACKAGES: llama.cpp ==9222 cpu* }
-        diskGb: 1.1
+        diskGb: 1.2
         buildMinutes: 2
   versionFrom: mesa
   expect: { os: debian-13, vulkan.driver: radv }
@@ -84,12 +84,12 @@
     - *debian
     - dockerfile: conda
       args: { PACKAGES: whisper.cpp ==1.8.3 }
-      diskGb: 0.3
+      diskGb: 0.4
       buildMinutes: 1
     - &espeak
       dockerfile: packages
       args: { PACKAGES: espeak-ng }
-      diskGb: 0.05
+      diskGb: 0.15
       buildMinutes: 0.5
   provides: { whisper-cpp: [] }
   versionFrom: whisper-cpp
@@ -105,10 +105,33 @@
     - dockerfile: conda
       args:
         PACKAGES: python 3.12.*,pytorch ==2.13.0 cpu*,torchvision ==0.28.0 cpu*,transformers ==5.17.0,numpy,pip
-      diskGb: 2.5
+      diskGb: 2.1
       buildMinutes: 3
   provides: { torch: [] }
   versionFrom: torch
   expect: { torch: "2.13", torch.build: cpu }
   tried: built
   sources: [https://github.com/conda-forge/pytorch-cpu-feedstock]
+
+# pyannote needs torchaudio, which conda-forge has not built for the torch above.
+- id: cpu-pyannote
+  summary: pyannote.audio 4.0 on PyTorch 2.10 from conda-forge, on the CPU
+  backend: cpu
+  layers:
+    - *debian
+    - dockerfile: conda
+      args:
+        PACKAGES: >-
+          python 3.12.*,pytorch ==2.10.0 cpu*,torchvision ==0.25.0 cpu*,torchaudio ==2.10.0 cpu*,transformers ==5.17.0,numpy,pip
+      diskGb: 2.7
+      buildMinutes: 4
+    - dockerfile: pip
+      args: { PACKAGES: pyannote.audio==4.0.7 }
+      diskGb: 0.6
+      buildMinutes: 2
+    - *espeak
+  provides: { pyannote: [] }
+  versionFrom: pyannote
+  expect: { pyannote: "4.0", torch.build: cpu }
+  tried: built
+  sources: [https://github.com/conda-forge/pytorch-cpu-feedstock, https://pypi.org/project/pyannote.audio/]

@@ -1,24 +1,39 @@
-# What is installed on the machine itself.
+# What is installed on the machine itself. The probe tells which of these tools it has.
 - id: host-cpu
-  summary: The host's C++ compiler, on the CPU
+  summary: The host's own programs, on the CPU
   backend: cpu
-  provides: { compiler: [] }
+  provides: &tools { compiler: [], llama-cpp: [], whisper-cpp: [], torch: [], pyannote: [], vllm: [] }
   versionFrom: cxx
-  install: Install a C++ compiler (g++ on Debian and Ubuntu, gcc-c++ on Fedora, gcc on Arch), or name one in CXX.
+  install: >-
+    Install a C++ compiler (g++ on Debian and Ubuntu, gcc-c++ on Fedora, gcc on Arch), or name one in CXX.
+    Other workloads need their programs on PATH.
   tried: run
 
 - id: host-hip
   summary: The host's ROCm
   backend: hip
-  provides: { compiler: [] }
+  provides: *tools
   versionFrom: hip
-  install: Install ROCm's hipcc, name it in HIPCC, or run a container stack instead.
+  install: >-
+    Install ROCm's hipcc, name it in HIPCC, or run a container stack instead. Other workloads need their programs on PATH.
+  tried: checked
+
+- id: host-vulkan
+  summary: The host's RADV
+  backend: vulkan
+  provides: { llama-cpp: [], whisper-cpp: [] }
+  versionFrom: mesa
+  # Without this, AMDVLK's results would be filed under Mesa's version.
+  expect: { vulkan.driver: radv }
+  install: >-
+    Install Mesa's RADV, and put a Vulkan build of llama.cpp or whisper.cpp on PATH. Where AMDVLK is installed too,
+    name RADV's manifest in VK_DRIVER_FILES.
   tried: checked
 
 - id: host-cuda
   summary: The host's CUDA toolkit, on an NVIDIA GPU
   backend: cuda
-  provides: { compiler: [] }
+  provides: *tools
   versionFrom: cuda
-  install: Install the CUDA toolkit's nvcc, or name it in NVCC.
+  install: Install the CUDA toolkit's nvcc, or name it in NVCC. Other workloads need their programs on PATH.
   tried: run

@@ -1,0 +1,2 @@
+failure-threshold: style
+trustedRegistries: [docker.io, registry.fedoraproject.org]
