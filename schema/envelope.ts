@@ -67,3 +67,8 @@ export async function verifySignature(
 export async function sha256(bytes: Uint8Array<ArrayBuffer>): Promise<string> {
   return hex.encode(new Uint8Array(await crypto.subtle.digest("SHA-256", bytes)));
 }
+
+/** The text of an envelope, in a file and in a hub's store alike. */
+export function serialiseEnvelope(envelope: Envelope): string {
+  return JSON.stringify(envelope);
+}

@@ -61,6 +61,8 @@ export const LocalResult = Result.extend({
   seconds: z.number(),
   /** Relative to the run folder. */
   log: z.string().optional(),
+  /** The shell line that runs the case by hand. */
+  command: z.string().optional(),
 });
 export type LocalResult = z.infer<typeof LocalResult>;
 
@@ -87,9 +89,16 @@ export type RunHeader = z.infer<typeof RunHeader>;
 
 /** A line of journal.jsonl. A case's results share a line, so that a crash keeps all of them or none. */
 export const JournalEntry = z.discriminatedUnion("event", [
-  z.object({ event: z.literal("started"), time: Timestamp, case: z.string(), bootId: z.string().nullable() }),
+  z.object({
+    event: z.literal("started"),
+    time: Timestamp,
+    case: z.string(),
+    bootId: z.string().nullable(),
+    /** What a result would lack if the machine went down now. */
+    facts: LocalResult.pick({ stackVersion: true, settings: true, observed: true, log: true }),
+  }),
   z.object({ event: z.literal("finished"), time: Timestamp, case: z.string(), results: z.array(LocalResult) }),
-  z.object({ event: z.literal("completed"), time: Timestamp }),
+  z.object({ event: z.enum(["stopped", "completed"]), time: Timestamp }),
 ]);
 export type JournalEntry = z.infer<typeof JournalEntry>;
 

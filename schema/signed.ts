@@ -64,7 +64,7 @@ export async function sealDocument<Payload>(
   return { id: await sha256(signedBytes(kind.payloadType, body)), payload, envelope };
 }
 
-const Header = z.looseObject({ publicKey: Sha256, format: z.int() });
+const Header = z.object({ publicKey: Sha256, format: z.int() });
 
 /** Verifies an envelope, then validates exactly the bytes that were verified. Throws a `Refusal`. */
 export async function openDocument<Payload>(kind: DocumentKind<Payload>, bytes: Uint8Array): Promise<Signed<Payload>> {
@@ -75,8 +75,7 @@ export async function openDocument<Payload>(kind: DocumentKind<Payload>, bytes: 
   }
   const body = decodeBase64(envelope.payload);
   if (!body) throw new Refusal("malformed-envelope", "The envelope's payload is not base64.");
-  const content = parseJson(body, "payload");
-  const { publicKey, format } = validate(Header, content, "invalid-payload", "payload");
+  const { content, publicKey, format } = readHeader(body);
   const message = signedBytes(kind.payloadType, body);
   const signature = await findSignature(envelope, publicKey, message);
   if (format > kind.format) {
@@ -91,6 +90,17 @@ export async function openDocument<Payload>(kind: DocumentKind<Payload>, bytes: 
 
 export function tooLarge(): Refusal {
   return new Refusal("too-large", `An envelope may have at most ${MAX_ENVELOPE_BYTES} bytes.`);
+}
+
+/** The key is inside the payload, so a payload without one is a document that no signature vouches for. */
+function readHeader(body: Uint8Array): { content: unknown; publicKey: string; format: number } {
+  try {
+    const content = parseJson(body, "payload");
+    return { content, ...validate(Header, content, "invalid-payload", "payload") };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    throw new Refusal("bad-signature", `The signature cannot be checked. ${error.message}`, error.errors);
+  }
 }
 
 async function findSignature(

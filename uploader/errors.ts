@@ -16,6 +16,14 @@ export class GateError extends CommandError {
   override readonly exitStatus = EXIT.gate;
 }
 
+export class Interrupt extends CommandError {
+  override readonly exitStatus = EXIT.interrupted;
+
+  constructor() {
+    super("Interrupted.");
+  }
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,3 +1,5 @@
+import { unique } from "../schema/collections.ts";
+import type { Params } from "../schema/result.ts";
 import type { Gpu } from "../schema/setup.ts";
 
 /** By the ending of a metric's name. */
@@ -52,4 +54,20 @@ export function describeGpu(gpu: Gpu): string {
   ]
     .filter(Boolean)
     .join(", ");
+}
+
+export function formatTime(timestamp: string): string {
+  return `${timestamp.slice(0, 10)} ${timestamp.slice(11, 16)} UTC`;
+}
+
+/** A cell's firmware: `loaded:mes-0x80` reads "MES 0x80 (loaded)". */
+export function formatFirmware(firmware: string): string {
+  const [, block, version] = firmware.match(/^loaded:([a-z]+)-(.+)$/) ?? [];
+  return block ? `${block.toUpperCase()} ${version} (loaded)` : firmware;
+}
+
+/** The parameters whose values differ among results. */
+export function findVariedParams(results: { params: Params }[]): string[] {
+  const names = unique(results.flatMap(({ params }) => Object.keys(params)));
+  return names.filter((name) => unique(results.flatMap(({ params }) => params[name] ?? [])).length > 1);
 }

@@ -7,7 +7,11 @@
     - "Reinstall from a ROCm index: pip install --force-reinstall torch --index-url https://download.pytorch.org/whl/rocm6.4"
   signatures:
     - id: cuda-torch
-      match: [Found no NVIDIA driver, "{ImportError|OSError}: lib{torch_cuda|c10_cuda|cuda|cudart|cudnn|cublas|cusparse|cupti|nccl}*cannot open"]
+      match:
+        [
+          Found no NVIDIA driver,
+          "{ImportError|OSError}: lib{torch_cuda|c10_cuda|cuda|cudart|cudnn|cublas|cusparse|cupti|nccl}*cannot open",
+        ]
       source: https://github.com/YanWenKun/ComfyUI-Docker/issues/187
     - id: cpu-torch
       match:

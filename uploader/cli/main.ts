@@ -9,6 +9,7 @@ const COMMANDS: Record<string, () => Promise<{ register(program: Command): void 
   quickstart: () => import("./commands/quickstart.ts"),
   doctor: () => import("./commands/doctor.ts"),
   run: () => import("./commands/run.ts"),
+  diagnose: () => import("./commands/diagnose.ts"),
   key: () => import("./commands/key.ts"),
   bundle: () => import("./commands/bundle.ts"),
   verify: () => import("./commands/verify.ts"),

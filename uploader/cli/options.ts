@@ -36,3 +36,18 @@ export function portOption(): Option {
     return Number(text);
   });
 }
+
+/** The flags that choose among a suite's cases. */
+export function scopeOptions(): Option[] {
+  const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+  return [
+    new Option("--only <filter>", "keep the cases that match, such as rocm-7*,phase=check; may be repeated").argParser(
+      collect,
+    ),
+    new Option("--image <name>", "use your own image in place of the suite's stacks; may be repeated").argParser(
+      collect,
+    ),
+    new Option("--backend <backend>", "what --image computes on (default: hip)").choices(["hip", "vulkan", "cpu"]),
+    new Option("--sysroot <folder>", "where this machine's /sys, /proc, /etc and /dev are, as seen from a toolbox"),
+  ];
+}

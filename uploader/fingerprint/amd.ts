@@ -20,7 +20,7 @@ export function readAmdGpus(system: Sysroot): { gpus: LocalGpu[]; links: Link[] 
     const [pci] = at < 0 ? [] : unclaimed.splice(at, 1);
     const folders = [`/sys/class/drm/renderD${first.renderMinor}/device`, ...(pci ? [pci.folder] : [])];
     const device = readDevice(system, folders, nodes.length);
-    const mec = first.mecFirmware ? { mec: `0x${first.mecFirmware.toString(16)}` } : {};
+    const mec: LocalGpu["firmware"] = first.mecFirmware ? { mec: `0x${first.mecFirmware.toString(16)}` } : {};
     return {
       ...device,
       firmware: { ...mec, ...device.firmware },

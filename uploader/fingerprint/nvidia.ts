@@ -9,7 +9,7 @@ export async function readNvidiaGpus(system: Sysroot): Promise<LocalGpu[]> {
   const usable = system.isLive && system.stat("/dev/nvidiactl") ? await askDriver() : [];
   // A sandbox may give a GPU and hide the bus.
   const found = onBus.length > 0 ? onBus : usable.map(({ address, pciId }) => ({ address, pciId, revision: null }));
-  return found.map(({ address, pciId, revision }) => {
+  return found.map(({ address, pciId, revision }): LocalGpu => {
     const information = parseFields(system.read(`/proc/driver/nvidia/gpus/${address}/information`), ":");
     const gsp = information.get("GPU Firmware")?.match(/^[\d.]+$/)?.[0];
     const ordinal = usable.findIndex((gpu) => gpu.address === address);

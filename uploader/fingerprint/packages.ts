@@ -41,9 +41,13 @@ function fromPacman(system: Sysroot, names: string[]): InstalledPackage[] {
 
 const RPM_DATABASES = ["/usr/lib/sysimage/rpm", "/var/lib/rpm", "/usr/share/rpm"];
 
+export function findRpmDatabase(system: Sysroot): string | undefined {
+  return RPM_DATABASES.find((path) => system.list(path).length > 0);
+}
+
 async function fromRpm(system: Sysroot, names: string[]): Promise<InstalledPackage[]> {
   // rpm would create a database where it finds none.
-  const database = RPM_DATABASES.find((path) => system.list(path).length > 0);
+  const database = findRpmDatabase(system);
   if (!database) return [];
   const format = "%{NAME} %{VERSION}-%{RELEASE} %{INSTALLTIME}\\n";
   const query = ["--dbpath", system.locate(database), "--query", "--queryformat", format, ...names];

@@ -1,5 +1,5 @@
 import { closest, distance } from "fastest-levenshtein";
-import { type Document, isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
+import { type Document, isMap, isNode, isPair, isScalar, LineCounter, parseDocument, visit } from "yaml";
 import type { z } from "zod";
 import { InputError, messageOf } from "../errors.ts";
 
@@ -19,8 +19,16 @@ export interface YamlFile<Value> {
 
 const MAX_MISTAKES_SHOWN = 20;
 
-/** Parses and validates YAML, reporting every mistake at once. */
-export function parseYaml<Value>(text: string, file: string, schema: z.ZodType<Value>): YamlFile<Value> {
+/**
+ * Parses and validates YAML, reporting every mistake at once. Under keys that match `verbatim`, values stay as they
+ * were typed: YAML would turn the version 7.10 into the number 7.1.
+ */
+export function parseYaml<Value>(
+  text: string,
+  file: string,
+  schema: z.ZodType<Value>,
+  verbatim?: RegExp,
+): YamlFile<Value> {
   const lines = new LineCounter();
   const document = parseDocument(text, { lineCounter: lines, prettyErrors: false, merge: true });
   const report = (found: { offset: number; message: string }[]): InputError =>
@@ -35,6 +43,7 @@ export function parseYaml<Value>(text: string, file: string, schema: z.ZodType<V
 
   if (document.errors.length > 0)
     throw report(document.errors.map(({ pos, message }) => ({ offset: pos[0], message })));
+  if (verbatim) keepAsTyped(document, verbatim);
   let content: unknown;
   try {
     content = document.toJS();
@@ -53,6 +62,15 @@ export function suggest(name: string, valid: readonly string[]): string {
   const nearest = closest(name.toLowerCase(), lowered);
   const isNear = distance(name.toLowerCase(), nearest) <= Math.max(2, name.length / 2);
   return isNear ? `Did you mean "${valid[lowered.indexOf(nearest)]}"?` : `Choose from: ${valid.join(", ")}.`;
+}
+
+function keepAsTyped(document: Document, keys: RegExp): void {
+  visit(document, {
+    Scalar(role, node, ancestors) {
+      const isBelow = ancestors.some((it) => isPair(it) && isScalar(it.key) && keys.test(String(it.key.value)));
+      if (isBelow && role !== "key" && node.value !== null) node.value = node.source ?? node.value;
+    },
+  });
 }
 
 function describeUnknownKeys(issue: z.core.$ZodRawIssue): string | undefined {

@@ -1,0 +1,37 @@
+import type { Bundle } from "../../schema/bundle.ts";
+import { countBy, describeRecord, unique } from "../../schema/collections.ts";
+import { STATUSES } from "../../schema/result.ts";
+import { describeGpu } from "../../web/format.ts";
+import { table } from "../terminal/output.ts";
+import { printable } from "../terminal/text.ts";
+
+/** What the parts of one run say, in brief. */
+export function describeBundles(bundles: [Bundle, ...Bundle[]]): string[] {
+  const [{ payload }] = bundles;
+  const { distribution, cpu, kernel, firmware, bootParameters, gpus } = payload.setup;
+  const results = bundles.flatMap((bundle) => bundle.payload.results);
+  const counts = Object.entries(
+    countBy(
+      STATUSES,
+      results.map(({ status }) => status),
+    ),
+  ).filter(([, count]) => count > 0);
+  const list = (values: (string | null)[]): string => unique(values.filter(Boolean)).join(", ");
+  const rows = Object.entries({
+    Key: payload.publicKey,
+    Run: `${payload.run.id}, ${payload.run.time}`,
+    System: list([[distribution.id, distribution.version].filter(Boolean).join(" "), cpu.model]),
+    Kernel: kernel.release ?? "unknown",
+    Firmware: firmware.package ?? "unknown",
+    Boot: describeRecord(bootParameters),
+    GPUs: list(gpus.map(describeGpu)),
+    Stacks: list(results.map(({ stack }) => stack)),
+    Workloads: list(results.map(({ workload }) => workload)),
+    Settings: list(results.map(({ settings }) => describeRecord(settings))),
+    Results: list(counts.map(([status, count]) => `${count} ${status}`)),
+  });
+  return table(
+    [],
+    rows.filter(([, value]) => value).map((row) => row.map(printable)),
+  );
+}

@@ -1,0 +1,48 @@
+import { z } from "zod";
+import { CUSTOM, ShortText, Version } from "../../schema/identifiers.ts";
+import { profileFile } from "../profiles/load.ts";
+
+const Words = z.array(z.string()).transform((words) => new Set(words));
+
+export const publicNames = profileFile(
+  "public-names.yaml",
+  z.strictObject({
+    distributions: Words,
+    versionWords: Words,
+    cpuWords: Words,
+    bootParameters: Words,
+    bootWords: Words,
+    versions: Words,
+  }),
+);
+
+export type Labels = Record<string, string>;
+
+/** What a private name is called in public: `custom`, or `custom:LABEL` where the suite gives it one. */
+export function customName(name: string, labels: Labels): string {
+  return Object.hasOwn(labels, name) ? `${CUSTOM}:${labels[name]}` : CUSTOM;
+}
+
+/** An address, or a number as long as a serial. A version's own leading numbers are not tested. */
+const IDENTIFYING = /(?<!\d)\d{1,3}([.:_-])(\d{1,3}\1){2}\d{1,3}(?!\d)|\d{15}/;
+
+/** Keeps a version that is made of numbers and known words. Of any other, only the leading numbers remain. */
+export function publicVersion(version: string, labels: Labels = {}): string {
+  const [numbers = ""] = version.match(/^(?:\d{1,2}:)?\d{1,8}(?:\.\d{1,8}){0,2}(?:-rc\d{1,2})?(?!\d)/) ?? [];
+  const suffix = version.slice(numbers.length);
+  const { versionWords, distributions } = publicNames();
+  const words =
+    suffix
+      .replace(/git\.?[0-9a-f]{7,12}(?![0-9a-z])/g, "")
+      .toLowerCase()
+      .match(/[a-z]+/g) ?? [];
+  const isKnown = words.every((word) => versionWords.has(word) || distributions.has(word));
+  if (isKnown && Version.safeParse(version).success && !IDENTIFYING.test(suffix)) return version;
+  return [numbers, customName(version, labels)].filter(Boolean).join("-");
+}
+
+export function publicCpuModel(model: string): string {
+  const words = model.toLowerCase().match(/[a-z]+/g) ?? [];
+  const isKnown = words.every((word) => publicNames().cpuWords.has(word)) && !IDENTIFYING.test(model);
+  return isKnown && ShortText.safeParse(model).success ? model : CUSTOM;
+}

@@ -1,0 +1,29 @@
+import type { Command } from "commander";
+import { plural } from "../../../web/format.ts";
+import { writeBundleFile } from "../../bundle/files.ts";
+import { loadKey } from "../../bundle/key.ts";
+import { bundleRun } from "../../bundle/seal.ts";
+import { RunFolder } from "../../run/folder.ts";
+import { answer } from "../../terminal/output.ts";
+import { printable } from "../../terminal/text.ts";
+import { defineCommand, type JsonOption } from "../options.ts";
+
+export function register(program: Command): void {
+  defineCommand(program, "bundle [run]", "sign the public part of a run (default: the latest) into files", [
+    "bundle --out /media/stick",
+  ])
+    .option("--out <folder>", "where to write them", ".")
+    .action(async (run: string | undefined, options: JsonOption & { out: string }) => {
+      const signed = await bundleRun(RunFolder.open(run).read(), loadKey());
+      const bundles = await Promise.all(
+        signed.map(async (bundle) => ({
+          id: bundle.id,
+          path: await writeBundleFile(bundle, options.out),
+          results: bundle.payload.results.length,
+        })),
+      );
+      answer(options, { bundles }, () =>
+        bundles.map(({ path, results }) => `${printable(path)} (${plural(results, "result")})`),
+      );
+    });
+}

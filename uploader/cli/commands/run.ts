@@ -1,0 +1,91 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { EXIT } from "../../errors.ts";
+import { HubClient } from "../../hub/client.ts";
+import { describeReceipts, publishRun } from "../../hub/publish.ts";
+import { Scope } from "../../plan/plan.ts";
+import { describePreview, previewPlan } from "../../run/dry-run.ts";
+import { AFTER_REBOOT } from "../../run/resume.ts";
+import { type RunOptions, runPlan } from "../../run/run-suite.ts";
+import { startAnew, startResuming } from "../../run/start.ts";
+import { describeEnd, runJson } from "../../run/summary.ts";
+import { watchInterrupts } from "../../terminal/interrupt.ts";
+import { answer, tell } from "../../terminal/output.ts";
+import { defineCommand, engineOption, hubOption, type JsonOption, scopeOptions, yesOption } from "../options.ts";
+
+interface Options extends JsonOption, Omit<RunOptions, "signal"> {
+  dryRun?: boolean;
+  resume?: boolean;
+  upload?: boolean;
+  hub?: string;
+}
+
+export function register(program: Command): void {
+  const command = defineCommand(program, "run [suite]", "run a suite, by name or path (default: smoke)", [
+    "run",
+    "run standard --dry-run",
+    "run standard --only 'rocm-7*,llama-cpp' --max-time 8h --yes",
+    "run --until-working --only llama-cpp",
+    "run ./my-suite.yaml --upload --hub http://localhost:8787",
+    "run --resume",
+  ]).option("--dry-run", "show the cases, and the images, disk and time that they need");
+  for (const option of scopeOptions()) command.addOption(option);
+  command
+    .option("--until-working", "try the likeliest stacks first, and stop at the first pass (default suite: standard)")
+    .option(
+      "--max-time <duration>",
+      "stop after this long, such as 90m or 8h; --resume goes on from there",
+      parseDuration,
+    )
+    .addOption(
+      new Option("--resume", "go on with the latest run, or with the run or suite that is named").conflicts([
+        ...Object.keys(Scope.shape),
+        "dryRun",
+      ]),
+    )
+    .addOption(
+      new Option(
+        "--after-reboot <word>",
+        "with --resume: what to make of a case that ran when the machine went down",
+      ).choices(Object.keys(AFTER_REBOOT)),
+    )
+    .addOption(engineOption())
+    .option("--upload", "sign the results and send them to the hub")
+    .addOption(hubOption())
+    .addOption(yesOption("a large download or a first upload"))
+    .action(run);
+}
+
+async function run(suite: string | undefined, options: Options): Promise<void> {
+  // Checked first, so that a wrong address does not come to light after a night's work.
+  const hub = options.upload ? new HubClient(options.hub) : undefined;
+  const { plan, resumed } = await (options.resume
+    ? startResuming(suite, options.afterReboot)
+    : startAnew(suite, Scope.parse(options)));
+  if (options.dryRun) {
+    const preview = await previewPlan(plan, options.engine);
+    return answer(options, preview, () => describePreview(preview));
+  }
+  const signal = watchInterrupts();
+  const end = await runPlan(plan, { ...options, signal }, resumed);
+  process.exitCode = { interrupted: EXIT.interrupted, "gpu-unhealthy": EXIT.failed, "max-time": 0 }[
+    end.stopped ?? "max-time"
+  ];
+  const describe = (): string[] => describeEnd(end, plan.scope.untilWorking);
+  if (!hub || end.stopped === "interrupted") return answer(options, runJson(end), describe);
+
+  if (!options.json) answer(options, null, describe);
+  const uploads = await publishRun(end.folder, hub, { yes: options.yes, signal }).catch((error: unknown) => {
+    if (options.json) answer(options, runJson(end), describe);
+    tell(`The run is kept. Send it later with: knowngood upload ${end.folder.header.id}`);
+    throw error;
+  });
+  answer(options, { ...runJson(end), uploads }, () => describeReceipts(uploads));
+}
+
+function parseDuration(text: string): number {
+  const [, hours = 0, minutes = 0, seconds = 0] =
+    text.toLowerCase().match(/^(?:([\d.]+)h)?(?:([\d.]+)m(?:in)?)?(?:([\d.]+)s)?$/) ?? [];
+  const total = Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds);
+  if (total > 0 && total <= 14 * 24 * 3600) return total;
+  throw new InvalidArgumentError("Expected up to 14 days, with a unit: 45s, 90m, 8h or 1h30m.");
+}

@@ -1,0 +1,73 @@
+import { accessSync, constants, existsSync, realpathSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { execaSync } from "execa";
+import type { LocalGpu } from "../../schema/run.ts";
+import type { Engine } from "../engine/connect.ts";
+import type { Mount } from "../execute/executor.ts";
+import type { Sysroot } from "../fingerprint/sysroot.ts";
+import type { Backend } from "../profiles/stacks.ts";
+
+export interface Obstacle {
+  problem: string;
+  fix: string;
+}
+
+/** A container gets only its own GPU's render node, and ROCm then sees no other. */
+export function deviceNodes(gpu: LocalGpu, backend: Backend, system: Sysroot): Mount[] {
+  const targets = [...(backend === "hip" ? ["/dev/kfd"] : []), ...gpu.renderNodes.slice(0, 1)];
+  return targets.map((target) => {
+    const path = join(system.root, target);
+    return { source: existsSync(path) ? realpathSync(path) : path, target };
+  });
+}
+
+/** Why a case could not open a GPU's device nodes, on the host (`engine` null) or in a container. */
+export function findDeviceObstacle(devices: Mount[], system: Sysroot, engine: Engine | null): Obstacle | undefined {
+  for (const { source, target } of devices) {
+    const node = statSync(source, { throwIfNoEntry: false });
+    if (!node) {
+      return {
+        problem: `${target} does not exist.`,
+        fix: `Load the driver: sudo modprobe amdgpu. Inside a container, pass --device ${target}.`,
+      };
+    }
+    // A rootful engine opens it as root.
+    if (engine && !engine.rootless) continue;
+    if (!canOpen(source)) {
+      const group = system.read("/etc/group")?.match(new RegExp(`^([^:\\n]+):[^:\\n]*:${node.gid}:`, "m"))?.[1];
+      const canJoin = group && node.gid !== 0 && (node.mode & 0o060) === 0o060;
+      return {
+        problem: `You may not open ${target}.`,
+        fix: canJoin ? `Run sudo usermod -aG ${group} "$USER", then log out and in again.` : grantByAcl(target),
+      };
+    }
+    const keepsGroups = !engine || (engine.kind === "podman" && engine.runtime === "crun");
+    const isOpenToAll = (node.mode & 0o006) === 0o006 || node.uid === process.getuid?.();
+    if (!keepsGroups && !isOpenToAll && !isGrantedByAcl(source)) {
+      return {
+        problem: `Rootless ${engine.kind} with ${engine.runtime} drops your groups, so its containers may not open ${target}.`,
+        fix: `Use Podman with crun. Or: ${grantByAcl(target)}`,
+      };
+    }
+  }
+  return undefined;
+}
+
+function grantByAcl(target: string): string {
+  return `Run sudo setfacl -m "u:$USER:rw" ${target}, which lasts until the next boot.`;
+}
+
+function canOpen(path: string): boolean {
+  try {
+    accessSync(path, constants.R_OK | constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** A desktop login gets such an entry for its seat's devices. */
+function isGrantedByAcl(path: string): boolean {
+  const { stdout } = execaSync("getfacl", ["--numeric", "--absolute-names", path], { reject: false });
+  return stdout?.includes(`user:${process.getuid?.()}:rw`) ?? false;
+}

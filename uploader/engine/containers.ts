@@ -1,0 +1,80 @@
+import { Writable } from "node:stream";
+import { finished } from "node:stream/promises";
+import type { Container } from "dockerode";
+import { execa } from "execa";
+import { z } from "zod";
+import type { Executor, Exit, Job, OutputStream, Watcher } from "../execute/executor.ts";
+import { CLEAN_UP_SECONDS, supervise, within } from "../execute/supervise.ts";
+import type { Engine } from "./connect.ts";
+import { needsCommandLine, specifyContainer, toArguments, toCreateOptions } from "./container-spec.ts";
+import { inspectImage } from "./images.ts";
+
+/** Its value is the ID of the run that owns the container. */
+const OWNER_LABEL = "org.knowngood.run";
+/** The engine has this long to create and start a container. It does not count against the case's timeout. */
+const START_SECONDS = 300;
+
+export function containerExecutor(engine: Engine, owner: string): Executor {
+  return {
+    pathOf: (mount) => mount.target,
+    inheritedEnv: async (image) => (image && (await inspectImage(engine, image))?.env) || {},
+    execute: (job, watcher) => execute(engine, owner, job, watcher),
+  };
+}
+
+/** Removes the containers of runs that are no longer alive: a hung one would still hold the GPU. */
+export async function removeOrphans(engine: Engine, isAlive: (owner: string) => Promise<boolean>): Promise<void> {
+  for (const { Id, Labels } of await engine.client.listContainers({ all: true, filters: { label: [OWNER_LABEL] } })) {
+    if (!(await isAlive(Labels[OWNER_LABEL] ?? ""))) await remove(engine.client.getContainer(Id));
+  }
+}
+
+async function execute(engine: Engine, owner: string, job: Job, { signal, onOutput }: Watcher): Promise<Exit> {
+  const container = await promptly(create(engine, owner, job));
+  const connections = new AbortController();
+  let output: NodeJS.ReadableStream | undefined;
+  try {
+    // Attached before the start, so that no output is missed.
+    output = await promptly(
+      container.attach({ stream: true, stdout: true, stderr: true, abortSignal: connections.signal }),
+    );
+    const sink = (stream: OutputStream): Writable =>
+      new Writable({
+        write(chunk: Buffer, _encoding, done) {
+          onOutput(stream, chunk);
+          done();
+        },
+      });
+    engine.client.modem.demuxStream(output, sink("stdout"), sink("stderr"));
+    const drained = finished(output, { writable: false }).catch(() => undefined);
+    await promptly(container.start());
+    const ended = drained
+      .then(() => container.wait({ abortSignal: connections.signal }))
+      .then((answer) => z.object({ StatusCode: z.int().min(0).max(255) }).parse(answer).StatusCode);
+    return await supervise({ ended, kill: () => container.kill() }, { timeoutSeconds: job.timeoutSeconds, signal });
+  } finally {
+    connections.abort();
+    await remove(container);
+  }
+}
+
+async function create(engine: Engine, owner: string, job: Job): Promise<Container> {
+  const spec = specifyContainer(job, engine);
+  if (!needsCommandLine(spec, engine))
+    return engine.client.createContainer(toCreateOptions(spec, { [OWNER_LABEL]: owner }));
+  const options = [`--label=${OWNER_LABEL}=${owner}`, "--log-driver=none", "--pull=never", ...toArguments(spec)];
+  const { stdout } = await execa("podman", ["--url", `unix://${engine.socket}`, "create", ...options]);
+  return engine.client.getContainer(stdout.trim());
+}
+
+async function promptly<Value>(request: Promise<Value>): Promise<Value> {
+  const answer = await within(request, START_SECONDS);
+  if (!answer) throw new Error(`The engine did not answer within ${START_SECONDS} s.`);
+  return answer.value;
+}
+
+/** One that cannot be removed now is an orphan for the next run. */
+async function remove(container: Container): Promise<void> {
+  const abortSignal = AbortSignal.timeout(CLEAN_UP_SECONDS * 1000);
+  await container.remove({ force: true, v: true, abortSignal }).catch(() => undefined);
+}

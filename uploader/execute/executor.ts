@@ -1,0 +1,61 @@
+/** A file or folder of the host that a job uses. */
+export interface Mount {
+  source: string;
+  /** Where it appears in a container. */
+  target: string;
+  writable?: boolean;
+}
+
+/** The container flags that a suite may vary, and the values of each. */
+export const CONTAINER_FLAGS = {
+  ipc: ["host"],
+  seccomp: ["unconfined"],
+  label: ["disable", "confined"],
+  privileged: ["true"],
+  network: ["host"],
+} as const;
+export type ContainerFlags = Partial<Record<keyof typeof CONTAINER_FLAGS, string>>;
+
+/** One program to run. The host ignores `image`, `devices` and `flags`. */
+export interface Job {
+  image: string | null;
+  argv: string[];
+  /** Null removes a variable that would be inherited. */
+  env: Record<string, string | null>;
+  /** Variables that are handed on from this process by name, so that their values are never written down. */
+  secrets: string[];
+  mounts: Mount[];
+  devices: Mount[];
+  flags: ContainerFlags;
+  timeoutSeconds: number;
+}
+
+export type OutputStream = "stdout" | "stderr";
+
+export interface Watcher {
+  signal: AbortSignal;
+  onOutput(stream: OutputStream, chunk: Buffer): void;
+}
+
+export interface Exit {
+  /** 128 plus the number for a signal, as in a shell. Null where the program never ended. */
+  code: number | null;
+  /** Recorded before the kill, since every SIGKILL looks alike afterwards. */
+  killedFor: "timeout" | "interrupt" | null;
+  /** It outlived SIGKILL, as a process inside a hung driver does. */
+  stuck: boolean;
+}
+
+/** Runs jobs in containers or on the host. It throws only where the job could not be run at all. */
+export interface Executor {
+  /** Where a job finds a mount. */
+  pathOf(mount: Mount): string;
+  /** The variables that a job starts with. */
+  inheritedEnv(image: string | null): Promise<Record<string, string | undefined>>;
+  execute(job: Job, watcher: Watcher): Promise<Exit>;
+}
+
+/** A job that needs no GPU and no settings. */
+export function plainJob(job: Pick<Job, "image" | "argv" | "mounts" | "timeoutSeconds">): Job {
+  return { env: {}, secrets: [], devices: [], flags: {}, ...job };
+}

@@ -1,0 +1,46 @@
+import { constants } from "node:os";
+import { execa } from "execa";
+import type { Executor, Exit, Job, Watcher } from "./executor.ts";
+import { supervise, within } from "./supervise.ts";
+
+/** Descriptor 3 closes when this process dies, even by SIGKILL. The watchdog then takes the job's group with it. */
+const WITH_WATCHDOG = '( (read _ <&3; kill -9 0) >/dev/null 2>&1 & ); exec "$@" 3<&-';
+
+export const hostExecutor: Executor = {
+  pathOf: (mount) => mount.source,
+  inheritedEnv: async () => process.env,
+  execute,
+};
+
+async function execute(job: Job, { signal, onOutput }: Watcher): Promise<Exit> {
+  const env = Object.fromEntries(Object.entries(job.env).map(([name, value]) => [name, value ?? undefined]));
+  const child = execa("/bin/sh", ["-c", WITH_WATCHDOG, "sh", ...job.argv], {
+    env,
+    stdio: ["ignore", "pipe", "pipe", "pipe"],
+    // A process group of its own, so that its children can be killed with it.
+    detached: true,
+    buffer: false,
+    reject: false,
+  });
+  const { pid } = child;
+  if (pid === undefined) throw new Error((await child).shortMessage);
+  child.stdout.on("data", (chunk: Buffer) => onOutput("stdout", chunk));
+  child.stderr.on("data", (chunk: Buffer) => onOutput("stderr", chunk));
+
+  const kill = async (): Promise<boolean> => process.kill(-pid, "SIGKILL");
+  const exited = new Promise<number>((resolve) => {
+    child.once("exit", (code, signalName) => resolve(code ?? 128 + (signalName ? constants.signals[signalName] : 0)));
+  });
+  const ended = exited.then(async (code) => {
+    // What it left running would hold the GPU and the pipes. A daemon that left the group is not waited for.
+    await kill().catch(() => undefined);
+    await within(child, 2);
+    return code;
+  });
+  try {
+    return await supervise({ ended, kill }, { timeoutSeconds: job.timeoutSeconds, signal });
+  } finally {
+    for (const stream of child.stdio) stream?.destroy();
+    child.unref();
+  }
+}

@@ -1,0 +1,68 @@
+import { appendFileSync, existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
+import { dirname } from "node:path";
+import type { Bundle } from "../../schema/bundle.ts";
+import { groupBy } from "../../schema/collections.ts";
+import { describeBundles } from "../bundle/describe.ts";
+import { readBundleFile } from "../bundle/files.ts";
+import { loadKey } from "../bundle/key.ts";
+import { bundleRun } from "../bundle/seal.ts";
+import { CommandError, InputError } from "../errors.ts";
+import { RunFolder } from "../run/folder.ts";
+import { statePath } from "../state/paths.ts";
+import { paragraph, tell } from "../terminal/output.ts";
+import { askYesNo, canAsk } from "../terminal/prompt.ts";
+import { printable } from "../terminal/text.ts";
+import type { HubClient, Upload } from "./client.ts";
+
+export interface PublishOptions {
+  yes?: boolean;
+  signal?: AbortSignal;
+}
+
+export async function publishRun(folder: RunFolder, hub: HubClient, options: PublishOptions): Promise<Upload[]> {
+  return publish(await bundleRun(folder.read(), loadKey()), hub, options);
+}
+
+/** Uploads runs and bundle files. All are read first, so that a mistake in one sends nothing. */
+export async function publishAll(references: string[], hub: HubClient, options: PublishOptions): Promise<Upload[]> {
+  const bundles: Bundle[] = [];
+  for (const reference of references) {
+    const found = statSync(reference, { throwIfNoEntry: false });
+    const isFile = found ? !found.isDirectory() : reference.endsWith(".json");
+    bundles.push(
+      ...(isFile ? [await readBundleFile(reference)] : await bundleRun(RunFolder.open(reference).read(), loadKey())),
+    );
+  }
+  return publish(bundles, hub, options);
+}
+
+export function describeReceipts(uploads: Upload[]): string[] {
+  return uploads.map(({ created, url }) => `${created ? "Uploaded" : "The hub already has"} ${printable(url)}`);
+}
+
+async function publish(bundles: Bundle[], hub: HubClient, { yes, signal }: PublishOptions): Promise<Upload[]> {
+  if (!hub.isLocal) await obtainConsent(bundles, hub, yes ?? false);
+  const uploads: Upload[] = [];
+  for (const bundle of bundles) uploads.push(await hub.upload(bundle, signal));
+  return uploads;
+}
+
+const TERMS = [
+  "It goes into the public domain (CC0), with each result's versions, parameters and numbers. It holds no host name, user name, path, address or log text; knowngood bundle --out DIR and knowngood verify --json show every field.",
+  "Everything that this key signs is linked, so anyone can see which machines belong to one submitter.",
+  "A retraction cannot recall the copies that others have made.",
+];
+
+/** Before the first upload to a remote hub, shows what becomes public. */
+async function obtainConsent(bundles: Bundle[], hub: HubClient, yes: boolean): Promise<void> {
+  const path = statePath("config", "agreed-hubs.txt");
+  if (existsSync(path) && readFileSync(path, "utf8").split(/\r?\n/).includes(hub.address)) return;
+  tell(`This will be public on ${hub.address}:`);
+  for (const parts of groupBy(bundles, ({ payload }) => payload.run.id).values())
+    tell(`\n${describeBundles(parts).join("\n")}\n`);
+  for (const term of TERMS) tell(paragraph(term));
+  if (!yes && !canAsk()) throw new InputError("Nothing was sent. Pass --yes to agree to this.");
+  if (!yes && !(await askYesNo("Upload?"))) throw new CommandError("Nothing was sent.");
+  mkdirSync(dirname(path), { recursive: true });
+  appendFileSync(path, `${hub.address}\n`);
+}

@@ -1,0 +1,97 @@
+import { createHash } from "node:crypto";
+import { mkdirSync, readFileSync, realpathSync } from "node:fs";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import type { Miniflare, MiniflareOptions } from "miniflare";
+import { CommandError, codeOf, InputError, messageOf } from "../errors.ts";
+import { tryLock } from "../state/lock.ts";
+import { shippedPath, statePath } from "../state/paths.ts";
+import { STOP_SIGNALS } from "../terminal/interrupt.ts";
+import { tell } from "../terminal/output.ts";
+import { migrate } from "./migrate.ts";
+
+const DEFAULT_PORT = 8787;
+
+/** As in wrangler.jsonc; a test holds the two together. */
+export const COMPATIBILITY_DATE = "2026-04-01";
+
+export interface ServeOptions {
+  port?: number;
+  host?: string;
+  data?: string;
+}
+
+export interface LocalHub {
+  url: string;
+  data: string;
+  stop(): Promise<void>;
+}
+
+/** Runs the built worker in workerd, with D1 and R2 on disk. */
+export async function startHub({
+  port,
+  host = "127.0.0.1",
+  data: given = statePath("data", "hub"),
+}: ServeOptions): Promise<LocalHub> {
+  mkdirSync(given, { recursive: true });
+  const data = realpathSync(given);
+  const release = await tryLock(`hub/${createHash("sha256").update(data).digest("hex")}`);
+  if (!release) throw new CommandError(`Another hub is already serving ${data}. Use that one, or stop it first.`);
+  let runtime: Miniflare | undefined;
+  const stop = async (): Promise<void> => {
+    await runtime?.dispose().catch(() => undefined);
+    release();
+  };
+  try {
+    runtime = await launch({
+      ...{ host, port: await choosePort(port, host), compatibilityDate: COMPATIBILITY_DATE },
+      modules: [{ type: "ESModule", path: "worker.js", contents: readFileSync(shippedPath("worker.js"), "utf8") }],
+      // The files on disk are named after these IDs.
+      d1Databases: { DB: "knowngood" },
+      r2Buckets: { BUNDLES: "knowngood-bundles" },
+      d1Persist: join(data, "d1"),
+      r2Persist: join(data, "r2"),
+      // Otherwise Miniflare calls Cloudflare when it starts.
+      cf: false,
+      handleRuntimeStdio(stdout: NodeJS.ReadableStream, stderr: NodeJS.ReadableStream) {
+        for (const stream of [stdout, stderr]) stream.on("data", (chunk) => process.stderr.write(chunk));
+      },
+    });
+    const { origin } = await runtime.ready;
+    await migrate(await runtime.getD1Database("DB"), shippedPath("migrations"));
+    return { url: origin, data, stop };
+  } catch (error) {
+    await stop();
+    throw error instanceof CommandError ? error : new CommandError(`The hub did not start: ${messageOf(error)}`);
+  }
+}
+
+async function launch(options: MiniflareOptions): Promise<Miniflare> {
+  const { Miniflare } = await import("miniflare").catch(() => {
+    throw new CommandError(
+      "Serving a hub needs the miniflare package. Run this from an installation, not from a copy of dist/.",
+    );
+  });
+  const ours = new Set(STOP_SIGNALS.flatMap((name) => process.listeners(name)));
+  const runtime = new Miniflare(options);
+  // Miniflare would exit at once on Ctrl-C, and leave the case that is running behind.
+  for (const name of STOP_SIGNALS) {
+    for (const listener of process.listeners(name)) if (!ours.has(listener)) process.off(name, listener);
+  }
+  return runtime;
+}
+
+async function choosePort(wanted: number | undefined, host: string): Promise<number> {
+  const port = wanted ?? DEFAULT_PORT;
+  const error = await new Promise<Error | undefined>((resolve) => {
+    const server = createServer().once("error", resolve);
+    server.listen(port, host, () => server.close(() => resolve(undefined)));
+  });
+  if (!error) return port;
+  if (codeOf(error) !== "EADDRINUSE")
+    throw new InputError(`Cannot listen on ${host} port ${port} (${codeOf(error)}). Check --host and --port.`);
+  if (wanted !== undefined)
+    throw new CommandError(`Port ${port} is in use. Choose another with --port, or any free one with --port 0.`);
+  tell(`Port ${port} is in use, so the hub takes another.`);
+  return 0;
+}

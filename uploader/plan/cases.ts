@@ -1,0 +1,205 @@
+import { createHash } from "node:crypto";
+import { describeRecord, recordKey } from "../../schema/collections.ts";
+import { type Params, PHASES, type Phase } from "../../schema/result.ts";
+import type { LocalSetup } from "../../schema/run.ts";
+import type { Workload } from "../workloads/workload.ts";
+import { chooseGpus, type Skip } from "./devices.ts";
+import { DEFAULT, GFX_OPTION, inGroup, splitFactor } from "./factors.ts";
+import { matchesGlob } from "./glob.ts";
+import { isOnHost, type Stack } from "./stack.ts";
+import type { Suite } from "./suite.ts";
+import { checkSize, listVariants, type Variant } from "./variants.ts";
+import type { ChosenWorkload } from "./workloads.ts";
+
+/** One workload on one stack and GPU, with one choice of settings and parameters. */
+export interface Case {
+  /** The same whenever this suite is planned on this setup. */
+  id: string;
+  /** Shared by the phases and repeats of one choice of stack, workload, settings and GPU. */
+  lineage: string;
+  stack: Stack;
+  workload: Workload;
+  phase: Phase;
+  params: Params;
+  /** What the suite sets. Null unsets what would be inherited. */
+  settings: Record<string, string | null>;
+  /** A position in the setup's `gpus`. */
+  gpu: number | null;
+  /** The target to build for. */
+  gfx: string | null;
+  repeat: number;
+  timeoutSeconds: number;
+  expectedSeconds: number;
+  standardParams: boolean;
+  timeoutShortened: boolean;
+  skip?: Skip;
+}
+
+export interface Machine {
+  setup: LocalSetup;
+  env: Record<string, string | undefined>;
+}
+
+/** Expands a suite into the cases to run on this machine, in order. */
+export function planCases(suite: Suite, machine: Machine): Case[] {
+  const variants = listVariants(suite);
+  const cases = new Map<string, Case>();
+  for (const stack of suite.stacks) {
+    const placements = placeStack(stack, suite, machine);
+    for (const chosen of suite.workloads.filter(({ workload }) => canRun(stack, workload))) {
+      const isFor = (variant: Variant): boolean =>
+        matchesGlob(stack.id, String(variant.stack ?? "*")) &&
+        matchesGlob(chosen.workload.id, String(variant.workload ?? "*"));
+      for (const variant of variants.filter(isFor)) {
+        for (const planned of placements.flatMap((placement) =>
+          listPhases(suite, machine, stack, chosen, variant, placement),
+        )) {
+          if (!suite.exclude.some((selection) => isSelected(planned, selection))) cases.set(planned.id, planned);
+        }
+        checkSize(cases.size * suite.repeats);
+      }
+    }
+  }
+  return PHASES.flatMap((phase) =>
+    interleave(
+      [...cases.values()].filter((it) => it.phase === phase),
+      suite.repeats,
+    ),
+  );
+}
+
+/** Whether a case has every value of a selection. */
+export function isSelected(planned: Case, selection: Variant): boolean {
+  const { stack, workload, phase, gpu, params, settings } = planned;
+  const own: Record<string, unknown> = {
+    stack: stack.id,
+    workload: workload.id,
+    phase,
+    gpu,
+    case: planned.id,
+    ...settings,
+  };
+  return Object.entries(selection).every(([key, pattern]) => {
+    const [group, name] = splitFactor(key);
+    return matchesGlob(String((group === "params" ? params[name] : own[key]) ?? DEFAULT), String(pattern));
+  });
+}
+
+export function chosenSettings({ settings }: Pick<Case, "settings">): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(settings).flatMap(([name, value]) => (value === null ? [] : [[name, value]])),
+  );
+}
+
+/** Such as `stream on rocm-7.2, GPU 0, env.HSA_XNACK=1`. */
+export function describeCase(planned: Case): string {
+  return [
+    `${planned.workload.id} on ${planned.stack.id}`,
+    planned.gpu !== null && `GPU ${planned.gpu}`,
+    planned.phase !== "check" && planned.phase,
+    describeRecord(chosenSettings(planned)),
+    planned.repeat > 1 && `repeat ${planned.repeat}`,
+  ]
+    .filter(Boolean)
+    .join(", ");
+}
+
+type Placement = Pick<Case, "gpu" | "skip">;
+
+function canRun({ backend, provides }: Stack, { backends, tool }: Workload): boolean {
+  return backends.includes(backend) && (tool === null || provides === null || Object.hasOwn(provides, tool));
+}
+
+function placeStack({ backend }: Stack, suite: Suite, { setup, env }: Machine): Placement[] {
+  if (backend === "cpu") return [{ gpu: null }];
+  const chosen = chooseGpus(backend, setup, suite.gpus, env);
+  if (Array.isArray(chosen)) return chosen.map((gpu) => ({ gpu }));
+  return [suite.force ? { gpu: null } : { gpu: null, skip: chosen }];
+}
+
+function listPhases(
+  suite: Suite,
+  machine: Machine,
+  stack: Stack,
+  chosen: ChosenWorkload,
+  variant: Variant,
+  placement: Placement,
+): Case[] {
+  const { workload } = chosen;
+  const { gpu } = placement;
+  const ownGfx = (gpu === null ? null : machine.setup.gpus[gpu]?.gfx) ?? null;
+  const settings = settingsOf(variant, stack, workload);
+  const gfx =
+    stack.backend === "hip" ? (settings[GFX_OPTION] ?? overriddenGfx(settings, stack, machine) ?? ownGfx) : null;
+  const skip = placement.skip ?? checkTarget(stack, workload, gfx);
+  const varied = Object.entries(inGroup(variant, "params")).filter(([name]) => Object.hasOwn(workload.params, name));
+  const overrides = Object.entries({ ...chosen.params, ...Object.fromEntries(varied) }).filter(
+    ([, value]) => value !== DEFAULT,
+  );
+  const lineage = digest([stack.id, workload.id, recordKey(settings), gpu]);
+  return suite.phases.flatMap((phase) => {
+    const steps = workload.phases[phase] ?? [];
+    return steps.map((step) => {
+      const params = { ...step.params, ...Object.fromEntries(overrides) };
+      const timeoutSeconds = chosen.timeout ?? suite.timeout ?? step.timeoutSeconds;
+      return {
+        id: digest([lineage, phase, recordKey(params), timeoutSeconds]),
+        ...{ lineage, stack, workload, phase, params, settings, gpu, gfx, timeoutSeconds, skip },
+        repeat: 1,
+        expectedSeconds: Math.min(step.expectedSeconds, timeoutSeconds),
+        standardParams: steps.some((standard) => recordKey(standard.params) === recordKey(params)),
+        timeoutShortened: timeoutSeconds < step.timeoutSeconds,
+      };
+    });
+  });
+}
+
+/** Drops what cannot reach this case. Cases that become equal by that are run once. */
+function settingsOf(variant: Variant, stack: Stack, workload: Workload): Case["settings"] {
+  const settings: Case["settings"] = {};
+  for (const [factor, given] of Object.entries(variant)) {
+    const [group, name] = splitFactor(factor);
+    const value = String(given);
+    const isOption =
+      factor === GFX_OPTION ? stack.backend === "hip" : group === "options" && workload.options[name]?.includes(value);
+    if (group === "env") settings[factor] = value === DEFAULT ? null : value;
+    else if (value !== DEFAULT && (isOption || (group === "container" && !isOnHost(stack)))) settings[factor] = value;
+  }
+  return settings;
+}
+
+/** With an override the runtime loads only code for that target. The GPU's identity stays as it is. */
+function overriddenGfx(settings: Case["settings"], stack: Stack, { env }: Machine): string | undefined {
+  const inherited = isOnHost(stack) ? env.HSA_OVERRIDE_GFX_VERSION : undefined;
+  const { "env.HSA_OVERRIDE_GFX_VERSION": version = inherited } = settings;
+  const [, major, minor, stepping] = version?.match(/^(\d{1,2})\.(\d)\.(\d{1,2})$/) ?? [];
+  return major && `gfx${major}${minor}${Number(stepping).toString(16)}`;
+}
+
+function checkTarget(stack: Stack, workload: Workload, gfx: string | null): Skip | undefined {
+  if (stack.backend !== "hip") return undefined;
+  if (gfx === null) {
+    // Left to itself, hipcc would build for gfx906.
+    const isNeeded =
+      workload.source !== undefined ||
+      JSON.stringify([stack.layers, stack.provides?.[workload.tool ?? ""]]).includes("{gfx}");
+    return isNeeded
+      ? { reason: "no-target", note: "The gfx target is not known. Set it in the suite, as options: { gfx: gfx1151 }." }
+      : undefined;
+  }
+  if (!stack.gfx || stack.gfx.includes(gfx)) return undefined;
+  return { reason: "other-target", note: `It exists only for ${stack.gfx.join(", ")}.` };
+}
+
+/** Every other round runs backwards, so that a machine that warms up favours no case. */
+function interleave(cases: Case[], repeats: number): Case[] {
+  return Array.from({ length: repeats }, (_, round) =>
+    (round % 2 === 0 ? cases : cases.toReversed())
+      .filter(({ skip }) => round === 0 || !skip)
+      .map((planned) => ({ ...planned, id: `${planned.id}-${round + 1}`, repeat: round + 1 })),
+  ).flat();
+}
+
+function digest(parts: unknown[]): string {
+  return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 10);
+}

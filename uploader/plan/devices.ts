@@ -1,0 +1,82 @@
+import { groupBy } from "../../schema/collections.ts";
+import type { LocalGpu, LocalSetup } from "../../schema/run.ts";
+import { InputError } from "../errors.ts";
+import type { Backend } from "../profiles/stacks.ts";
+import type { SuiteFile } from "./suite-format.ts";
+
+export interface Skip {
+  reason: string;
+  /** Why, and how to enable the case. */
+  note: string;
+}
+
+type Environment = Record<string, string | undefined>;
+type GpuBackend = Exclude<Backend, "cpu">;
+
+const VENDORS: Record<GpuBackend, string> = { hip: "amd", vulkan: "amd", cuda: "nvidia" };
+
+/** Each narrows what the one before it leaves. HIP reads CUDA's variable where its own is not set. */
+const VISIBILITY: Record<string, string[][]> = {
+  amd: [["ROCR_VISIBLE_DEVICES"], ["HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"]],
+  nvidia: [["CUDA_VISIBLE_DEVICES"]],
+};
+
+/** The positions in the setup of the GPUs that a backend runs on, or why there is none. */
+export function chooseGpus(
+  backend: GpuBackend,
+  setup: LocalSetup,
+  choice: SuiteFile["gpus"],
+  env: Environment,
+): number[] | Skip {
+  const beyond = Array.isArray(choice) ? choice.find((index) => index >= setup.gpus.length) : undefined;
+  if (beyond !== undefined) {
+    throw new InputError(
+      `The suite asks for GPU ${beyond}, and this machine has ${setup.gpus.length}. They count from 0.`,
+    );
+  }
+  const vendor = VENDORS[backend];
+  const present = setup.gpus.filter((gpu) => gpu.vendor === vendor);
+  if (present.length === 0)
+    return { reason: "no-gpu", note: `It needs an ${vendor.toUpperCase()} GPU, and none was found.` };
+  const driven = present.filter((gpu) => (backend === "vulkan" ? gpu.renderNodes.length > 0 : gpu.ordinal !== null));
+  if (driven.length === 0)
+    return { reason: "no-driver", note: "The GPU's driver is not running. See knowngood doctor." };
+  const allowed = keepVisible(driven, vendor, env).filter(
+    (gpu) => !Array.isArray(choice) || choice.includes(setup.gpus.indexOf(gpu)),
+  );
+  if (allowed.length === 0) {
+    return {
+      reason: "gpu-hidden",
+      note: "The suite's gpus or a *_VISIBLE_DEVICES variable leave it no GPU. Name GPUs by number.",
+    };
+  }
+  const models = groupBy(allowed, ({ pciId, computeUnits }) => `${pciId} ${computeUnits}`);
+  return (choice === "each-model" ? [...models.values()].map(([first]) => first) : allowed).map((gpu) =>
+    setup.gpus.indexOf(gpu),
+  );
+}
+
+/** Variables that make a program on the host see this GPU alone. */
+export function selectOnHost(gpu: LocalGpu): Record<string, string | null> {
+  const ordinal = String(gpu.ordinal);
+  if (gpu.vendor === "nvidia") return { CUDA_DEVICE_ORDER: "PCI_BUS_ID", CUDA_VISIBLE_DEVICES: ordinal };
+  return {
+    ROCR_VISIBLE_DEVICES: ordinal,
+    HIP_VISIBLE_DEVICES: null,
+    CUDA_VISIBLE_DEVICES: null,
+    GPU_DEVICE_ORDINAL: null,
+  };
+}
+
+/** Keeps to the GPUs that the user or a job scheduler has allotted. */
+function keepVisible(gpus: LocalGpu[], vendor: string, env: Environment): LocalGpu[] {
+  let visible = gpus.flatMap((gpu) => Array.from({ length: gpu.partition?.count ?? 1 }, () => gpu));
+  for (const names of VISIBILITY[vendor] ?? []) {
+    const list = names.map((name) => env[name]).find((value) => value !== undefined);
+    // A UUID can only mean the one GPU that there is.
+    if (list === undefined || (gpus.length === 1 && list.startsWith("GPU-"))) continue;
+    const before = visible;
+    visible = list.split(",").flatMap((word) => (/^\s*\d+\s*$/.test(word) && before[Number(word)]) || []);
+  }
+  return gpus.filter((gpu) => visible.includes(gpu));
+}

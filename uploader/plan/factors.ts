@@ -1,0 +1,125 @@
+import { unique } from "../../schema/collections.ts";
+import { CONTAINER_FLAGS } from "../execute/executor.ts";
+import { type Mistake, suggest, type YamlPath } from "../profiles/yaml.ts";
+import type { Workload } from "../workloads/workload.ts";
+import { matchesGlob } from "./glob.ts";
+import type { Stack } from "./stack.ts";
+import type { SuiteFile, Value } from "./suite-format.ts";
+import type { ChosenWorkload } from "./workloads.ts";
+
+// A factor is anything that a suite can vary, named GROUP.NAME.
+
+/** As a factor's value: not set, even where the shell or the image sets it. */
+export const DEFAULT = "default";
+
+/** The target to build for, where it is not the GPU's own. Every HIP stack takes it. */
+export const GFX_OPTION = "options.gfx";
+
+const GROUPS = ["env", "container", "options", "params"];
+const SECRET_NAME = /(^|_)(TOKEN|SECRET|PASSWORD|API_KEY)$/i;
+
+export function splitFactor(factor: string): [group: string, name: string] {
+  const at = factor.indexOf(".");
+  return at < 0 ? ["", factor] : [factor.slice(0, at), factor.slice(at + 1)];
+}
+
+/** The factors of one group, by their own names. */
+export function inGroup<Item>(factors: Record<string, Item>, group: string): Record<string, Item> {
+  const entries = Object.entries(factors).filter(([factor]) => splitFactor(factor)[0] === group);
+  return Object.fromEntries(entries.map(([factor, value]) => [splitFactor(factor)[1], value]));
+}
+
+export function asFactors<Item>(group: string, values: Record<string, Item>): Record<string, Item> {
+  return Object.fromEntries(Object.entries(values).map(([name, value]) => [`${group}.${name}`, value]));
+}
+
+type Resolved = Omit<SuiteFile, "stacks" | "workloads"> & { stacks: Stack[]; workloads: ChosenWorkload[] };
+
+/** Finds the factors and values that nothing in the suite would take: they would vary nothing, silently. */
+export function checkFactors(suite: Resolved): Mistake[] {
+  const workloads = suite.workloads.map(({ workload }) => workload);
+  const mistakes: Mistake[] = [];
+  const note = (path: YamlPath, message: string | undefined): void => {
+    if (message) mistakes.push({ path, message });
+  };
+  for (const group of ["env", "container", "options"] as const) {
+    for (const [name, value] of Object.entries(suite[group]))
+      note([group, name], checkFactor(`${group}.${name}`, value, workloads));
+  }
+  for (const [index, { workload, params }] of suite.workloads.entries()) {
+    for (const [name, value] of Object.entries(params)) {
+      note(["workloads", index, "params", name], checkFactor(`params.${name}`, value, [workload]));
+    }
+  }
+  for (const [factor, values] of Object.entries(suite.axes)) {
+    for (const message of unique(values.map((value) => checkFactor(factor, value, workloads))))
+      note(["axes", factor], message);
+  }
+  const names: Record<string, string[]> = {
+    stack: suite.stacks.map(({ id }) => id),
+    workload: workloads.map(({ id }) => id),
+  };
+  for (const list of ["include", "exclude"] as const) {
+    for (const [index, selection] of suite[list].entries()) {
+      for (const [key, value] of Object.entries(selection)) {
+        const isPattern = list === "exclude" && String(value).includes("*");
+        const valid = Object.hasOwn(names, key) ? names[key] : undefined;
+        note(
+          [list, index, key],
+          valid ? checkName(key, String(value), valid) : checkFactor(key, isPattern ? DEFAULT : value, workloads),
+        );
+      }
+    }
+  }
+  return mistakes;
+}
+
+function checkName(kind: string, pattern: string, valid: string[]): string | undefined {
+  if (valid.some((name) => matchesGlob(name, pattern))) return undefined;
+  return `the suite has no ${kind} "${pattern}". ${suggest(pattern, valid)}`;
+}
+
+function checkFactor(factor: string, value: Value, workloads: Workload[]): string | undefined {
+  const [group, name] = splitFactor(factor);
+  if (group === "env") return checkVariable(name, String(value));
+  if (group === "container") return checkChoice("container flag", name, value, [CONTAINER_FLAGS]);
+  if (factor === GFX_OPTION) {
+    return /^(gfx[0-9a-f]{3,4}|default)$/.test(String(value))
+      ? undefined
+      : `gfx must be a target such as gfx1151, not "${value}".`;
+  }
+  if (group === "options")
+    return checkChoice("option", name, value, [{ gfx: [] }, ...workloads.map(({ options }) => options)]);
+  if (group === "params") return checkParameter(name, value, workloads);
+  const advice = group ? suggest(group, GROUPS) : `A variable is written env.${name}.`;
+  return `"${factor}" must start with env., container., options. or params. ${advice}`;
+}
+
+function checkVariable(name: string, value: string): string | undefined {
+  if (!/^[A-Za-z_]\w*$/.test(name)) return `"${name}" is not the name of an environment variable.`;
+  if (value.includes("\0")) return `the value of ${name} holds a NUL character.`;
+  if (/_VISIBLE_DEVICES$/.test(name)) return `${name} would hide which GPU ran. Choose GPUs with "gpus: [0, 1]".`;
+  if (!SECRET_NAME.test(name)) return undefined;
+  return `${name} would be stored with the run. Export it in your shell, and list it in the workload's "secrets".`;
+}
+
+function checkChoice(
+  kind: string,
+  name: string,
+  value: Value,
+  tables: Record<string, readonly string[]>[],
+): string | undefined {
+  const owners = tables.filter((table) => Object.hasOwn(table, name));
+  if (owners.length === 0) return `unknown ${kind} "${name}". ${suggest(name, unique(tables.flatMap(Object.keys)))}`;
+  const allowed = [DEFAULT, ...unique(owners.flatMap((table) => table[name] ?? []))];
+  return allowed.includes(String(value)) ? undefined : `${name} must be one of ${allowed.join(", ")}, not "${value}".`;
+}
+
+function checkParameter(name: string, value: Value, workloads: Workload[]): string | undefined {
+  const schemas = workloads.flatMap(({ params }) => (Object.hasOwn(params, name) && params[name]) || []);
+  if (schemas.length === 0) {
+    return `unknown parameter "${name}". ${suggest(name, unique(workloads.flatMap(({ params }) => Object.keys(params))))}`;
+  }
+  const [issue] = value === DEFAULT ? [] : schemas.flatMap((schema) => schema.safeParse(value).error?.issues ?? []);
+  return issue && `${name} cannot be "${value}": ${issue.message}.`;
+}

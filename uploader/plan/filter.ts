@@ -1,0 +1,33 @@
+import { unique } from "../../schema/collections.ts";
+import { InputError } from "../errors.ts";
+import { suggest } from "../profiles/yaml.ts";
+import { type Case, isSelected } from "./cases.ts";
+
+/**
+ * Keeps the cases that match any of the filters. A filter is a list of terms that must all hold: `KEY=PATTERN`, or a
+ * bare pattern for the stack or the workload.
+ */
+export function filterCases(cases: Case[], filters: string[]): Case[] {
+  if (filters.length === 0) return cases;
+  const matching = filters.map((filter) => {
+    const terms = filter.split(",").map((term) => parseTerm(term.trim(), cases));
+    const found = cases.filter((planned) => terms.every((holds) => holds(planned)));
+    if (found.length > 0) return new Set(found);
+    const names = unique(cases.flatMap(({ stack, workload }) => [stack.id, workload.id]));
+    throw new InputError(`No case matches "${filter}". ${suggest(filter.replace(/.*=/, ""), names)}`);
+  });
+  return cases.filter((planned) => matching.some((found) => found.has(planned)));
+}
+
+function parseTerm(term: string, cases: Case[]): (planned: Case) => boolean {
+  const at = term.indexOf("=");
+  if (at < 0) return (planned) => isSelected(planned, { stack: term }) || isSelected(planned, { workload: term });
+  const key = term.slice(0, at);
+  const factors = cases.flatMap(({ settings, params }) => [
+    ...Object.keys(settings),
+    ...Object.keys(params).map((name) => `params.${name}`),
+  ]);
+  const keys = unique(["stack", "workload", "phase", "gpu", "case", ...factors]);
+  if (!keys.includes(key)) throw new InputError(`The cases have no "${key}" to filter by. ${suggest(key, keys)}`);
+  return (planned) => isSelected(planned, { [key]: term.slice(at + 1) });
+}

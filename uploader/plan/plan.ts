@@ -1,0 +1,63 @@
+import { release } from "node:os";
+import { z } from "zod";
+import type { LocalSetup } from "../../schema/run.ts";
+import { InputError } from "../errors.ts";
+import { fingerprint } from "../fingerprint/index.ts";
+import { Sysroot } from "../fingerprint/sysroot.ts";
+import { Backend } from "../profiles/stacks.ts";
+import { type Case, planCases } from "./cases.ts";
+import { filterCases } from "./filter.ts";
+import { customStack } from "./stack.ts";
+import { parseSuite, type Suite, type SuiteSource } from "./suite.ts";
+import { StackEntry } from "./suite-format.ts";
+
+/** The flags that decide which cases a suite gives. A run keeps them, so that it resumes with the same ones. */
+export const Scope = z.object({
+  only: z.array(z.string()).default([]),
+  image: z.array(z.string()).default([]),
+  backend: Backend.optional(),
+  untilWorking: z.boolean().default(false),
+  sysroot: z.string().optional(),
+});
+export type Scope = z.infer<typeof Scope>;
+
+export interface Plan {
+  suite: Suite;
+  scope: Scope;
+  system: Sysroot;
+  setup: LocalSetup;
+  cases: Case[];
+}
+
+export async function makePlan(source: SuiteSource, scope: Scope): Promise<Plan> {
+  const listed = parseSuite(source);
+  const images = scope.image.map((image) => {
+    const entry = StackEntry.safeParse({ image, backend: scope.backend });
+    if (!entry.success) throw new InputError(`--image ${image}: ${entry.error.issues[0]?.message}.`);
+    return customStack(entry.data);
+  });
+  const suite = images.length > 0 ? { ...listed, stacks: images } : listed;
+  const system = new Sysroot(scope.sysroot);
+  const setup = await fingerprint(system);
+  const all = planCases(suite, { setup, env: process.env });
+  if (all.length === 0) {
+    throw new InputError(
+      `${source.path} gives no case: its stacks provide none of its workloads in these phases, or all are excluded.`,
+    );
+  }
+  return {
+    suite,
+    scope: { ...scope, sysroot: scope.sysroot && system.root },
+    system,
+    setup,
+    cases: filterCases(all, scope.only),
+  };
+}
+
+/** Any system root will do for a dry run, but results must not be filed under a kernel that they did not run on. */
+export function assertIsThisMachine({ system, setup }: Plan): void {
+  if (system.isLive || setup.kernel.release === release()) return;
+  throw new InputError(
+    `${system.root} has kernel ${setup.kernel.release ?? "unknown"}, and this machine runs ${release()}. Only --dry-run takes another machine's files.`,
+  );
+}

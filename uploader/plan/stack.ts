@@ -1,0 +1,87 @@
+import { existsSync, readdirSync } from "node:fs";
+import { resolve } from "node:path";
+import { CUSTOM } from "../../schema/identifiers.ts";
+import { type Backend, type Layer, type StackProfile, stackProfiles } from "../profiles/stacks.ts";
+import { type Mistake, suggest } from "../profiles/yaml.ts";
+import { shippedPath } from "../state/paths.ts";
+import { matchesGlob } from "./glob.ts";
+import type { StackEntry } from "./suite-format.ts";
+
+/** A shipped stack, or one that the user defined. */
+export interface Stack
+  extends Pick<StackProfile, "id" | "backend" | "layers" | "versionFrom" | "expect" | "gfx" | "install"> {
+  /** Null for the user's own, where only the probe can tell. */
+  provides: StackProfile["provides"] | null;
+  /** The user's own image, which is used as it is. */
+  image: string | null;
+  publicId: string;
+}
+
+export function isOnHost(stack: Stack): boolean {
+  return stack.image === null && stack.layers.length === 0;
+}
+
+/** The layers of the image that runs a workload which needs `tool`. */
+export function layersFor(stack: Stack, tool: string | null): Layer[] {
+  return [...stack.layers, ...((tool && stack.provides?.[tool]) || [])];
+}
+
+export function shippedStack(profile: StackProfile): Stack {
+  return { ...profile, image: null, publicId: profile.id };
+}
+
+const NAMING_VERSION: Record<Backend, string> = { cpu: "os", hip: "rocm", vulkan: "mesa", cuda: "cuda" };
+
+export function customStack(
+  { id, image, backend = "hip", expect = {}, label }: StackEntry,
+  layers: Layer[] = [],
+): Stack {
+  return {
+    id: id ?? image ?? CUSTOM,
+    backend,
+    layers,
+    provides: null,
+    versionFrom: NAMING_VERSION[backend],
+    expect,
+    image: image ?? null,
+    publicId: label ? `${CUSTOM}:${label}` : CUSTOM,
+  };
+}
+
+export function resolveStacks(entries: (string | StackEntry)[], folder: string, mistakes: Mistake[]): Stack[] {
+  const stacks = new Map<string, Stack>();
+  for (const [index, given] of entries.entries()) {
+    const refuse = (message: string): Stack[] => {
+      mistakes.push({ path: ["stacks", index], message });
+      return [];
+    };
+    for (const stack of resolveEntry(typeof given === "string" ? { id: given } : given, folder, refuse)) {
+      if (stacks.has(stack.id) && stack.provides === null)
+        refuse(`two stacks are named "${stack.id}". Give each its own id.`);
+      stacks.set(stack.id, stack);
+    }
+  }
+  return [...stacks.values()];
+}
+
+function resolveEntry(entry: StackEntry, folder: string, refuse: (message: string) => Stack[]): Stack[] {
+  const { id, image, dockerfile, args } = entry;
+  const ids = stackProfiles().map((profile) => profile.id);
+  if (image === undefined && dockerfile === undefined) {
+    if (id === undefined || Object.keys(entry).length > 1)
+      return refuse("a stack of your own needs an image or a dockerfile.");
+    const found = stackProfiles().filter((profile) => matchesGlob(profile.id, id));
+    return found.length > 0 ? found.map(shippedStack) : refuse(`unknown stack "${id}". ${suggest(id, ids)}`);
+  }
+  if (ids.includes(id ?? image ?? ""))
+    return refuse(`"${id ?? image}" is the name of a shipped stack. Give yours another id.`);
+  if (dockerfile === undefined)
+    return args ? refuse("args go with a dockerfile, not with an image.") : [customStack(entry)];
+  if (image !== undefined) return refuse("give an image or a dockerfile, not both.");
+  if (id === undefined) return refuse("a stack with a dockerfile needs an id.");
+  const shipped = readdirSync(shippedPath("dockerfiles")).map((name) => name.replace(/\.Dockerfile$/, ""));
+  const path = shipped.includes(dockerfile) ? dockerfile : resolve(folder, dockerfile);
+  if (path !== dockerfile && !existsSync(path))
+    return refuse(`there is no file ${path}. ${suggest(dockerfile, shipped)}`);
+  return [customStack(entry, [{ dockerfile: path, args: args ?? {}, diskGb: 0, buildMinutes: 0 }])];
+}

@@ -1,0 +1,88 @@
+import { z } from "zod";
+import { Identifier } from "../../schema/identifiers.ts";
+import { Phase } from "../../schema/result.ts";
+import { GpuIndex } from "../../schema/setup.ts";
+import { Backend } from "../profiles/stacks.ts";
+import { CommandDefinition } from "../workloads/command.ts";
+
+export const SUITE_FORMAT = 1;
+
+/** Keys whose values are text even where they look like numbers. */
+export const VERBATIM_KEYS = /^(env|env\..*|args|expect|labels|label|id|name|description|command|stack|workload)$/;
+
+const Value = z.union([z.string().max(4096), z.number(), z.boolean()], "expected text, a number, true or false");
+export type Value = z.infer<typeof Value>;
+
+const Values = z.record(z.string(), Value);
+const Text = z.record(z.string(), Value.transform(String));
+const Name = z.string().regex(/^[A-Za-z0-9][\w.-]{0,63}$/, "expected up to 64 letters, digits and . _ -");
+const Label = Identifier.max(56);
+const Seconds = z
+  .number("expected a number of seconds")
+  .positive()
+  .max(7 * 24 * 3600);
+
+/** Where a list is expected, one value will do. */
+function listOf<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> {
+  return z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item).min(1));
+}
+
+export const StackEntry = z.strictObject({
+  id: Name.optional().describe("Its name in results. Alone, it names a shipped stack; * matches any text."),
+  image: z
+    .string()
+    .regex(/^[A-Za-z0-9][\w.:/@-]{0,254}$/, "expected an image name such as docker.io/rocm/pytorch:latest")
+    .optional()
+    .describe("An image of your own."),
+  dockerfile: z.string().optional().describe("A shipped Dockerfile by name, or the path of your own."),
+  args: Text.optional().describe("Build arguments of the Dockerfile."),
+  backend: Backend.optional().describe("What it computes on. The default is hip."),
+  expect: Text.optional().describe("Versions that must be found in it, such as rocm: 7.2."),
+  label: Label.optional().describe("Its name in a bundle, as custom:LABEL."),
+});
+export type StackEntry = z.infer<typeof StackEntry>;
+
+export const WorkloadEntry = z.strictObject({
+  id: Name.describe("A shipped workload, or a name for your own command."),
+  params: Values.optional().describe("Parameters that replace the standard ones."),
+  timeout: Seconds.optional(),
+  ...CommandDefinition.partial().shape,
+});
+export type WorkloadEntry = z.infer<typeof WorkloadEntry>;
+
+const Selection = z.record(z.string(), Value).describe("Keys are stack, workload and the names of axes.");
+
+export const SuiteFile = z.strictObject({
+  version: z
+    .literal(SUITE_FORMAT, `this Knowngood reads suites of version ${SUITE_FORMAT}; upgrade it to read a later one`)
+    .default(SUITE_FORMAT),
+  name: z.string().max(100).optional(),
+  description: z.string().optional(),
+  stacks: listOf(z.union([z.string(), StackEntry])),
+  workloads: listOf(z.union([z.string(), WorkloadEntry])),
+  phases: listOf(Phase).default(["check"]).describe("A phase runs only for what passed the one before."),
+  env: Values.default({}).describe("Environment variables for every case."),
+  container: Values.default({}).describe("Container flags for every case."),
+  options: Values.default({}).describe("Workload options for every case."),
+  axes: z
+    .record(z.string(), listOf(Value))
+    .default({})
+    .describe("What varies: env.NAME, container.NAME, options.NAME or params.NAME. The value `default` unsets."),
+  design: z
+    .enum(["product", "one-at-a-time"])
+    .default("product")
+    .describe("Every combination, or one change at a time from the first value of each axis."),
+  include: z.array(Selection).default([]).describe("Combinations to add."),
+  exclude: z.array(Selection).default([]).describe("Combinations to leave out; * matches any text."),
+  gpus: z
+    .union([z.enum(["each-model", "all"]), z.array(GpuIndex).min(1)], "expected each-model, all or a list of numbers")
+    .default("each-model"),
+  repeats: z.int().min(1).max(1000).default(1),
+  timeout: Seconds.optional().describe("Seconds for each case. A case with less than the standard does not vote."),
+  force: z.boolean().default(false).describe("Run GPU stacks even where there is no GPU for them."),
+  labels: z
+    .record(z.string(), Label.max(32))
+    .default({})
+    .describe("Public labels for private names, such as a kernel release or a variable's value."),
+});
+export type SuiteFile = z.infer<typeof SuiteFile>;

@@ -1,0 +1,33 @@
+import { z } from "zod";
+import { profileFile } from "./load.ts";
+
+const settingsProfile = profileFile(
+  "settings.yaml",
+  z.strictObject({
+    groups: z.array(
+      z.strictObject({
+        appliesTo: z.array(z.string()),
+        prefixes: z.array(z.string()),
+        variables: z.record(z.string(), z.string()),
+      }),
+    ),
+    ignored: z.string(),
+  }),
+);
+
+/** Whether an inherited variable bears on a case with this backend and tool. Without `uses`, on any case. */
+export function isSetting(name: string, uses?: readonly (string | null)[]): boolean {
+  const { groups, ignored } = settingsProfile();
+  return groups.some(
+    ({ appliesTo, prefixes, variables }) =>
+      (uses === undefined || appliesTo.some((use) => uses.includes(use))) &&
+      (Object.hasOwn(variables, name) ||
+        (prefixes.some((it) => name.startsWith(it)) && !new RegExp(ignored).test(name))),
+  );
+}
+
+/** The values of a variable that may be published, or undefined for one whose very name may not. */
+export function publishableValues(name: string): RegExp | undefined {
+  const pattern = settingsProfile().groups.find(({ variables }) => Object.hasOwn(variables, name))?.variables[name];
+  return pattern === undefined ? undefined : new RegExp(`^(?:${pattern})$`);
+}

@@ -1,0 +1,81 @@
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { type Executor, type Mount, plainJob } from "../execute/executor.ts";
+import type { Backend } from "../profiles/stacks.ts";
+import { shippedPath, statePath } from "../state/paths.ts";
+import { explainExit, type Failed } from "./outcome.ts";
+import { runJob, type Session, withLog } from "./session.ts";
+
+const COMPILE_SECONDS = 900;
+
+export const KERNELS: Mount = { source: shippedPath("kernels"), target: "/knowngood/kernels" };
+
+export interface Compilation {
+  /** Under kernels/. */
+  source: string;
+  backend: Backend;
+  /** A gfx target, or for CUDA a compute capability. */
+  target: string | null;
+  compiler: string;
+  /** All that tells this toolchain from another: the probe's answers and the image. */
+  toolchain: unknown;
+  executor: Executor;
+  image: string | null;
+}
+
+/** The flags come before the source, since `-x` applies to the files after it. */
+export function compilerFlags(backend: Backend, target: string | null): string[] {
+  const common = ["-O3", "-std=c++17"];
+  if (backend === "cpu") return [...common, "-pthread", "-x", "c++"];
+  if (backend === "cuda") return [...common, ...(target ? [`-arch=sm_${target.replace(".", "")}`] : []), "-x", "cu"];
+  if (target === null) throw new Error("HIP code is never built without a gfx target.");
+  return [...common, "-pthread", `--offload-arch=${target}`, "-x", "hip"];
+}
+
+/** Gives the folder that holds `program`, from the cache where it was built before. */
+export async function compile(
+  session: Session,
+  compilation: Compilation,
+): Promise<{ binaries: Mount } | (Failed & { log: string })> {
+  const { source, backend, target, compiler, toolchain, executor, image } = compilation;
+  const flags = compilerFlags(backend, target);
+  const key = hashSources(source, [compiler, flags, toolchain, process.arch]);
+  const binaries: Mount = { source: statePath("cache", "binaries", key), target: "/knowngood/bin" };
+  if (existsSync(join(binaries.source, "program"))) return { binaries };
+
+  session.progress.step("compiling");
+  mkdirSync(dirname(binaries.source), { recursive: true });
+  const scratch: Mount = { ...binaries, source: mkdtempSync(`${binaries.source}.`), writable: true };
+  const kernels = executor.pathOf(KERNELS);
+  const argv = [
+    compiler,
+    `-I${kernels}/include`,
+    ...flags,
+    `${kernels}/${source}`,
+    "-o",
+    `${executor.pathOf(scratch)}/program`,
+  ];
+  try {
+    return await withLog(session, `compile-${key}`, {}, async (log) => {
+      const job = plainJob({ image, argv, mounts: [KERNELS, scratch], timeoutSeconds: COMPILE_SECONDS });
+      const exit = await runJob(session, executor, job, log);
+      if (exit.code !== 0) return { ...explainExit(exit, log.classifier, "build", COMPILE_SECONDS), log: log.name };
+      // The cache never holds half a program. Another run that built the same one first is simply replaced.
+      mkdirSync(binaries.source, { recursive: true });
+      renameSync(join(scratch.source, "program"), join(binaries.source, "program"));
+      return { binaries };
+    });
+  } finally {
+    rmSync(scratch.source, { recursive: true, force: true });
+  }
+}
+
+/** Covers the source's whole folder and the shared headers. */
+function hashSources(source: string, rest: unknown): string {
+  const hash = createHash("sha256").update(JSON.stringify([source, rest]));
+  for (const folder of [dirname(source), "include"].map((name) => join(KERNELS.source, name))) {
+    for (const file of readdirSync(folder).sort()) hash.update(`\0${file}\0`).update(readFileSync(join(folder, file)));
+  }
+  return hash.digest("hex").slice(0, 24);
+}

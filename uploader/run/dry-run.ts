@@ -1,0 +1,77 @@
+import { describeRecord } from "../../schema/collections.ts";
+import { plural } from "../../web/format.ts";
+import { type Case, chosenSettings } from "../plan/cases.ts";
+import type { Plan } from "../plan/plan.ts";
+import { isOnHost } from "../plan/stack.ts";
+import { colour, paragraph, table } from "../terminal/output.ts";
+import { printable } from "../terminal/text.ts";
+import { likeliestFirst } from "./agenda.ts";
+import { imageFor } from "./image.ts";
+import { type Estimate, estimate, findNeeds } from "./needs.ts";
+import { findEngineFor } from "./run-suite.ts";
+
+export interface Preview extends Estimate {
+  cases: (Pick<Case, "id" | "phase" | "params" | "gpu" | "gfx" | "repeat" | "timeoutSeconds" | "skip"> & {
+    workload: string;
+    stack: string;
+    settings: Record<string, string>;
+    image: string | null;
+  })[];
+  /** Why container stacks would be skipped. */
+  engineProblem: string | null;
+}
+
+/** What a run would do, without building, downloading or writing anything. */
+export async function previewPlan(plan: Plan, engineChoice: string): Promise<Preview> {
+  const search = await findEngineFor(plan, engineChoice);
+  const needs = await findNeeds(plan.cases, search.engine).finally(() => search.engine?.close());
+  const cases = plan.scope.untilWorking ? likeliestFirst(plan, needs) : plan.cases;
+  const wantsEngine = cases.some(({ stack, skip }) => !skip && !isOnHost(stack));
+  return {
+    cases: cases.map((planned) => {
+      const { id, workload, stack, phase, params, gpu, gfx, repeat, timeoutSeconds, skip } = planned;
+      const [settings, image] = [chosenSettings(planned), skip ? null : imageFor(planned)];
+      return {
+        id,
+        workload: workload.id,
+        stack: stack.id,
+        phase,
+        params,
+        settings,
+        gpu,
+        gfx,
+        repeat,
+        timeoutSeconds,
+        image,
+        skip,
+      };
+    }),
+    ...estimate(needs, cases),
+    engineProblem: wantsEngine && !search.engine ? `${search.problem} ${search.fix}` : null,
+  };
+}
+
+export function describePreview({ cases, needs, diskGb, minutes, engineProblem }: Preview): string[] {
+  const rows = cases.map(({ stack, workload, phase, gpu, settings, repeat, skip }) =>
+    [
+      stack,
+      workload,
+      repeat > 1 ? `${phase} #${repeat}` : phase,
+      String(gpu ?? "-"),
+      skip ? `skip: ${skip.reason}` : describeRecord(settings) || "default",
+    ].map(printable),
+  );
+  const lacking = needs.map(({ kind, name, diskGb: size }) => [
+    kind,
+    printable(name),
+    size > 0 ? `${size} GB` : "size unknown",
+  ]);
+  const skips = cases.filter(({ skip }) => skip).length;
+  return [
+    ...table(["Stack", "Workload", "Phase", "GPU", "Settings"], rows),
+    ...(lacking.length > 0 ? ["", ...table(["First", "", "Disk"], lacking)] : []),
+    "",
+    `${plural(cases.length - skips, "case")} to run, ${skips} skipped. Roughly ${diskGb} GB of disk and ${plural(minutes, "minute")}.`,
+    ...(engineProblem ? [paragraph(colour.yellow(printable(engineProblem)))] : []),
+  ];
+}

@@ -1,0 +1,66 @@
+import type { LocalGpu } from "../../schema/run.ts";
+import { deviceNodes } from "../doctor/devices.ts";
+import type { Executor, Job, Mount } from "../execute/executor.ts";
+import type { Sysroot } from "../fingerprint/sysroot.ts";
+import { type Case, chosenSettings } from "../plan/cases.ts";
+import { selectOnHost } from "../plan/devices.ts";
+import { asFactors, GFX_OPTION, inGroup } from "../plan/factors.ts";
+import { isSetting } from "../profiles/settings.ts";
+import type { CommandContext } from "../workloads/workload.ts";
+import { KERNELS } from "./compile.ts";
+
+export interface Place {
+  executor: Pick<Executor, "pathOf">;
+  image: string | null;
+  binaries: Mount | null;
+}
+
+/** Turns a case into the program to run. Nothing is set here that a suite might want to vary. */
+export function jobFor(
+  planned: Case,
+  place: Place,
+  system: Sysroot,
+  gpu: LocalGpu | undefined,
+): { job: Job; context: CommandContext } {
+  const { workload, stack } = planned;
+  const { executor, image, binaries } = place;
+  const suiteFolder: Mount | undefined = workload.custom && {
+    source: workload.custom.folder,
+    target: "/knowngood/suite",
+  };
+  const { [GFX_OPTION]: _target, ...settings } = chosenSettings(planned);
+  const context: CommandContext = {
+    backend: stack.backend,
+    params: planned.params,
+    options: inGroup(settings, "options"),
+    kernels: executor.pathOf(KERNELS),
+    binary: binaries ? `${executor.pathOf(binaries)}/program` : "",
+  };
+  const job: Job = {
+    image,
+    argv: workload.command(context),
+    env: {
+      ...(suiteFolder && { KNOWNGOOD_SUITE: executor.pathOf(suiteFolder) }),
+      ...(gpu && image === null && selectOnHost(gpu)),
+      ...inGroup(planned.settings, "env"),
+    },
+    secrets: workload.secrets ?? [],
+    mounts: [KERNELS, binaries, suiteFolder].flatMap((mount) => mount ?? []),
+    devices: gpu ? deviceNodes(gpu, stack.backend, system) : [],
+    flags: inGroup(settings, "container"),
+    timeoutSeconds: planned.timeoutSeconds,
+  };
+  return { job, context };
+}
+
+/** The suite's settings, and those that the case inherits from the shell or from its image. */
+export function effectiveSettings(
+  planned: Case,
+  inheritedEnv: Record<string, string | undefined>,
+): Record<string, string> {
+  const uses = [planned.stack.backend, planned.workload.tool];
+  const inherited = Object.entries(inheritedEnv).flatMap(([name, value]) =>
+    value !== undefined && isSetting(name, uses) ? [[name, value] as const] : [],
+  );
+  return chosenSettings({ settings: { ...asFactors("env", Object.fromEntries(inherited)), ...planned.settings } });
+}

@@ -1,0 +1,97 @@
+import { toTimestamp } from "../../schema/identifiers.ts";
+import { PHASES } from "../../schema/result.ts";
+import type { LocalResult } from "../../schema/run.ts";
+import { readBootId } from "../fingerprint/index.ts";
+import { type Case, describeCase } from "../plan/cases.ts";
+import { statusWord } from "../terminal/output.ts";
+import { printable } from "../terminal/text.ts";
+import { type Execution, runCase, type Tools } from "./case.ts";
+import { type RunFolder, resultsByCase } from "./folder.ts";
+import { GpuHealth } from "./health.ts";
+import { type Failed, skipped } from "./outcome.ts";
+import { toResults } from "./results.ts";
+
+/** Failures of the surroundings that may have passed by the time a run is resumed. */
+const PASSING_TROUBLE = ["disk-full", "network", "engine-failure", "device-permission"];
+
+/** Runs the cases that have no result yet, and records each as it ends. Gives the GPUs that stopped working. */
+export async function runCases(
+  tools: Tools,
+  folder: RunFolder,
+  cases: Case[],
+  untilWorking: boolean,
+): Promise<number[]> {
+  const { progress, stop, system } = tools.session;
+  const done = resultsByCase(folder.journal());
+  const record = (planned: Case, { outcome, facts }: Execution): void => {
+    const results = toResults(planned, outcome, facts, folder.header.labels);
+    folder.append({ event: "finished", time: toTimestamp(new Date()), case: planned.id, results });
+    done.set(planned.id, results);
+  };
+  const health = new GpuHealth(tools);
+  const wedged = new Set<number | null>();
+  const doubted = new Map<Case, Execution>();
+
+  for (const [index, planned] of cases.entries()) {
+    stop.signal.throwIfAborted();
+    if (isSettled(done.get(planned.id)) || wedged.has(planned.gpu)) continue;
+    const title = `[${index + 1}/${cases.length}] ${describeCase(planned)}`;
+    progress.begin(title);
+    const execution =
+      awaitEarlierPhase(planned, cases, done) ??
+      (await runCase(tools, planned, (facts) =>
+        folder.append({
+          event: "started",
+          time: toTimestamp(new Date()),
+          case: planned.id,
+          bootId: readBootId(system),
+          facts,
+        }),
+      ));
+    const { outcome } = execution;
+    const doubt = outcome.status === "fail" && outcome.failure.stage !== "build" && health.doubtAbout(planned);
+    if (doubt) doubted.set(planned, execution);
+    const shown = doubt && outcome.status === "fail" ? unconfirmed(outcome, doubt) : outcome;
+    record(planned, { ...execution, outcome: shown });
+    progress.end(
+      `${printable(title)}: ${statusWord(shown.status)}${"failure" in shown ? ` (${shown.failure.category})` : ""}`,
+    );
+
+    if (!(await health.review(planned, execution))) wedged.add(planned.gpu);
+    for (const [earlier, itsExecution] of doubted) {
+      if (health.doubtAbout(earlier)) continue;
+      record(earlier, itsExecution);
+      doubted.delete(earlier);
+    }
+    if (untilWorking && outcome.status === "pass") return [];
+  }
+  return [...wedged].flatMap((gpu) => gpu ?? []);
+}
+
+function isSettled(results: LocalResult[] | undefined): boolean {
+  return (
+    results?.every(({ status, failure }) => status !== "skip" && !PASSING_TROUBLE.includes(failure?.category ?? "")) ??
+    false
+  );
+}
+
+/** Skips a case whose stack and settings did not pass the phase before. */
+function awaitEarlierPhase(planned: Case, cases: Case[], done: Map<string, LocalResult[]>): Execution | undefined {
+  if (planned.skip || planned.phase === "check") return undefined;
+  const earlier = cases.filter(
+    ({ lineage, phase }) => lineage === planned.lineage && PHASES.indexOf(phase) < PHASES.indexOf(planned.phase),
+  );
+  const blocker = earlier.find(({ id }) => !done.get(id)?.every(({ status }) => status === "pass"));
+  return (
+    blocker && {
+      outcome: skipped("earlier-phase", `It runs only after its ${blocker.phase} phase has passed.`),
+      facts: {},
+    }
+  );
+}
+
+/** It becomes a `fail` once something has passed on the GPU. */
+function unconfirmed({ failure }: Failed, fault: Case): Failed {
+  const doubt = `Not counted: nothing has passed on this GPU since ${describeCase(fault)} faulted it.`;
+  return { status: "error", failure: { ...failure, message: `${failure.message} ${doubt}` } };
+}

@@ -1,0 +1,102 @@
+import { constants } from "node:os";
+import type { Stage } from "../../schema/result.ts";
+import type { LocalResult } from "../../schema/run.ts";
+import type { LogClassifier } from "../diagnose/classifier.ts";
+import type { Exit } from "../execute/executor.ts";
+import type { Skip } from "../plan/devices.ts";
+import { explainCategory, UNKNOWN } from "../profiles/failures.ts";
+import type { Measurement, Reading } from "../workloads/workload.ts";
+
+export type Failed = { status: "fail" | "error"; failure: NonNullable<LocalResult["failure"]> };
+export type Skipped = { status: "skip"; skip: Skip };
+
+/** How a case ended. */
+export type Outcome = { status: "pass"; measurements: Measurement[] } | Failed | Skipped;
+
+/** The category's entry in profiles/failures says who is at fault, and so whether the result votes. */
+export function failedWith(failure: Failed["failure"]): Failed {
+  return { status: explainCategory(failure.category, failure.signature).blame === "stack" ? "fail" : "error", failure };
+}
+
+export function skipped(reason: string, note: string): Skipped {
+  return { status: "skip", skip: { reason, note } };
+}
+
+/** Explains a program that did not end well. What its log says outranks how it ended. */
+export function explainExit(exit: Exit, classifier: LogClassifier, stage: Stage, timeoutSeconds: number): Failed {
+  const exitCode = exit.code ?? undefined;
+  const signal = Object.entries(constants.signals).find(([, number]) => number + 128 === exitCode)?.[0];
+  // A timeout or a signal says more than a line that good runs also print.
+  const { category, signature, line } = classifier.diagnose({ failed: exit.killedFor === null && !signal, stage });
+  if (signature) return failedWith({ stage, category, signature, exitCode, message: line ?? category });
+  const failed = (fallback: string, message: string, at = stage): Failed =>
+    failedWith({ stage: at, category: fallback, exitCode, message });
+  if (exit.killedFor) return failed("timeout", `Killed after ${timeoutSeconds} s.`);
+  if (signal && ["SIGKILL", "SIGTERM", "SIGINT", "SIGHUP"].includes(signal)) {
+    return failed("interrupted", `Something else, such as the kernel's out-of-memory killer, ended it with ${signal}.`);
+  }
+  if (stage === "build") return failed("build-failed", `It ended with status ${exitCode}.`);
+  if (signal) return failed("crash", `It died of ${signal}.`);
+  if (exitCode === 126 || exitCode === 127)
+    return failed("missing-program", "The program could not be started.", "start");
+  return failed(UNKNOWN, `It ended with status ${exitCode}.`);
+}
+
+/** What a case was meant to run on. */
+export interface Intent {
+  backend: string;
+  /** The PCI address of its GPU. */
+  address: string | null;
+  driver: string | undefined;
+  /** A shipped workload always says where it ran. */
+  needsProof: boolean;
+  timeoutSeconds: number;
+}
+
+/** Decides a case that ran. It passes only if it ended well, said all that it had to, and ran where it was meant to. */
+export function judgeExecution(exit: Exit, reading: Reading, classifier: LogClassifier, intent: Intent): Outcome {
+  const atCheck = (category: string, message: string): Failed =>
+    failedWith({ stage: "check", category, exitCode: exit.code ?? undefined, message });
+  const misplaced = findMisplacement(reading, intent);
+  if (misplaced) return atCheck(...misplaced);
+
+  const hasEndedWell = exit.code === 0 && exit.killedFor === null;
+  const wrong = reading.measurements.find(({ check }) => check === "fail");
+  // A user's command that crashed also lacks its expected line, but then the crash is the cause.
+  if (wrong && (hasEndedWell || intent.needsProof))
+    return atCheck("wrong-result", wrong.message || "The output is wrong.");
+  if (!hasEndedWell) return explainExit(exit, classifier, "run", intent.timeoutSeconds);
+  if (reading.skip) return skipped(reading.skip.reason, reading.skip.message);
+
+  // Some programs fail and still exit with 0.
+  const { category, signature, line } = classifier.diagnose({ failed: false, stage: "run" });
+  const gap = reading.incomplete ?? (reading.measurements.length === 0 ? "The program gave no result." : undefined);
+  const fellBack = category === "cpu-fallback" && intent.backend !== "cpu" && !reading.device;
+  if (signature && (gap || fellBack))
+    return failedWith({ stage: "run", category, signature, exitCode: 0, message: line ?? category });
+  if (gap) return atCheck("bad-output", gap);
+  if (intent.needsProof && !reading.device)
+    return atCheck("bad-output", "The program did not say which device it used.");
+  return { status: "pass", measurements: reading.measurements };
+}
+
+const SOFTWARE_RENDERER = /llvmpipe|lavapipe|swiftshader/i;
+
+function findMisplacement({ device }: Reading, intent: Intent): [category: string, message: string] | undefined {
+  if (!device) return undefined;
+  if (intent.backend !== "cpu" && (device.backend === "cpu" || SOFTWARE_RENDERER.test(device.name))) {
+    return ["cpu-fallback", `It ran on the CPU (${device.name}), not on a GPU.`];
+  }
+  const mismatch = (found: string, meant: string): [string, string] => [
+    "stack-mismatch",
+    `It ran on ${found}, not on ${meant}.`,
+  ];
+  if (device.backend !== intent.backend) return mismatch(device.backend, intent.backend);
+  if (device.driver && intent.driver && device.driver !== intent.driver) return mismatch(device.driver, intent.driver);
+  // The function number counts partitions of one GPU.
+  const slot = (address: string): string => address.toLowerCase().replace(/\.\d$/, "");
+  if (device.address && intent.address && slot(device.address) !== slot(intent.address)) {
+    return mismatch(`the GPU at ${device.address}`, `the one at ${intent.address}`);
+  }
+  return undefined;
+}

@@ -1,0 +1,143 @@
+import { isWithin } from "../../schema/versions.ts";
+import { inspectImage } from "../engine/images.ts";
+import { type Executor, type Mount, plainJob } from "../execute/executor.ts";
+import { hostExecutor } from "../execute/host.ts";
+import type { Case } from "../plan/cases.ts";
+import { isOnHost, type Stack } from "../plan/stack.ts";
+import { compile, KERNELS } from "./compile.ts";
+import { ImageMaker, imageFor } from "./image.ts";
+import { explainExit, type Failed, failedWith, type Skipped, skipped } from "./outcome.ts";
+import type { Facts } from "./results.ts";
+import { runJob, type Session, withLog } from "./session.ts";
+
+const PROBE_SECONDS = 300;
+
+/** A stack that is built, has been found to be what it claims, and holds the workload's program. */
+export interface Ready {
+  executor: Executor;
+  image: string | null;
+  inheritedEnv: Record<string, string | undefined>;
+  binaries: Mount | null;
+  facts: Required<Pick<Facts, "stackVersion" | "observed">>;
+}
+
+export interface NotReady {
+  outcome: Failed | Skipped;
+  facts: Facts;
+}
+
+/** Gets stacks ready, each once however many cases use it. */
+export class Preparer {
+  private readonly prepared = new Map<string, Ready | NotReady>();
+  private images: ImageMaker | undefined;
+
+  constructor(private readonly session: Session) {}
+
+  async prepare(planned: Case): Promise<Ready | NotReady> {
+    const { stack, workload } = planned;
+    const key = JSON.stringify([stack.id, workload.tool, workload.source, this.targetOf(planned)]);
+    const prepared = this.prepared.get(key) ?? (await this.prepareAnew(planned));
+    this.prepared.set(key, prepared);
+    return prepared;
+  }
+
+  private async prepareAnew(planned: Case): Promise<Ready | NotReady> {
+    const { session } = this;
+    const { stack, workload } = planned;
+    const place = await this.makePlace(planned);
+    if ("outcome" in place) return place;
+    const { executor, image, imageDigest } = place;
+
+    const probed = await probe(session, executor, image, planned);
+    const { gfx, ...versions } = Object.fromEntries(
+      Object.entries(probed.found).filter(([key]) => !key.startsWith("path.")),
+    );
+    const facts = {
+      stackVersion: versions[stack.versionFrom] ?? null,
+      observed: { versions, gfxTargets: gfx?.split(",") ?? [], imageDigest },
+    };
+    const obstacle = probed.failed ?? checkStack(stack, workload.tool, probed.found);
+    if (obstacle) return { outcome: obstacle, facts: { ...facts, log: probed.log } };
+
+    const ready = { executor, image, inheritedEnv: await executor.inheritedEnv(image), binaries: null, facts };
+    if (workload.source === undefined) return ready;
+    const compiled = await compile(session, {
+      ...{ source: workload.source, backend: stack.backend, target: this.targetOf(planned), executor, image },
+      compiler: probed.found["path.compiler"] ?? "",
+      toolchain: [probed.found, imageDigest],
+    });
+    if (!("binaries" in compiled)) return { outcome: compiled, facts: { ...facts, log: compiled.log } };
+    const observed = { ...facts.observed, gfxTargets: planned.gfx ? [planned.gfx] : [] };
+    return { ...ready, binaries: compiled.binaries, facts: { ...facts, observed } };
+  }
+
+  private async makePlace(
+    planned: Case,
+  ): Promise<NotReady | { executor: Executor; image: string | null; imageDigest?: string }> {
+    if (isOnHost(planned.stack)) return { executor: hostExecutor, image: null };
+    const { containers } = this.session;
+    if (!("engine" in containers)) return { outcome: { status: "skip", skip: containers }, facts: {} };
+    this.images ??= new ImageMaker(this.session, containers.engine);
+    const failed = await this.images.ensure(planned);
+    if (failed) return { outcome: failed, facts: { log: failed.log } };
+    const image = imageFor(planned);
+    const imageDigest = (await inspectImage(containers.engine, image ?? ""))?.digest;
+    return { executor: containers.executor, image, imageDigest };
+  }
+
+  private targetOf({ gfx, gpu, stack }: Case): string | null {
+    return stack.backend === "cuda" && gpu !== null ? (this.session.setup.gpus[gpu]?.computeCapability ?? null) : gfx;
+  }
+}
+
+async function probe(
+  session: Session,
+  executor: Executor,
+  image: string | null,
+  { stack, workload }: Case,
+): Promise<{ found: Record<string, string>; log: string; failed?: Failed }> {
+  session.progress.step("looking at the stack");
+  const found: Record<string, string> = {};
+  const onLine = (stream: string, line: string): void => {
+    const [, key, value] = (stream === "stdout" && line.match(/^([a-z][a-z0-9.-]{0,40})=(.{1,1000})$/)) || [];
+    if (key && value) found[key] ??= value.trim();
+  };
+  const tool = workload.tool ?? "compiler";
+  const argv = ["sh", `${executor.pathOf(KERNELS)}/probe.sh`, stack.backend, tool];
+  return withLog(session, `probe-${stack.id}-${tool}`, { onLine }, async (log) => {
+    const exit = await runJob(
+      session,
+      executor,
+      plainJob({ image, argv, mounts: [KERNELS], timeoutSeconds: PROBE_SECONDS }),
+      log,
+    );
+    if (exit.code === 0) return { found, log: log.name };
+    // A stack that could not even be named must not be blamed.
+    return {
+      found,
+      log: log.name,
+      failed: { ...explainExit(exit, log.classifier, "start", PROBE_SECONDS), status: "error" },
+    };
+  });
+}
+
+/** Holds what was found against what the stack claims, so that no result is filed under a false name. */
+function checkStack(stack: Stack, tool: string | null, found: Record<string, string>): Failed | Skipped | undefined {
+  const mismatch = (message: string): Failed => failedWith({ stage: "start", category: "stack-mismatch", message });
+  if (tool && !found[`path.${tool}`]) {
+    const isPromised = stack.provides !== null && !isOnHost(stack);
+    const lack = `It has no ${found["path.missing"]?.replaceAll(",", ", ") ?? tool}.`;
+    if (isPromised) return mismatch(lack);
+    return skipped(
+      "not-installed",
+      tool === "compiler" && stack.install ? `${lack} ${stack.install}` : `${lack} Install that, or run another stack.`,
+    );
+  }
+  for (const [key, expected] of Object.entries(stack.expect)) {
+    const version = found[key];
+    if (!version || !isWithin(version, expected))
+      return mismatch(`Expected ${key} ${expected}, and found ${version ?? "none"}.`);
+  }
+  const isNamed = stack.provides === null || tool === null || found[stack.versionFrom];
+  return isNamed ? undefined : mismatch(`Its ${stack.versionFrom} version could not be found.`);
+}

@@ -1,0 +1,74 @@
+import { mapValues } from "../../schema/collections.ts";
+import { CUSTOM } from "../../schema/identifiers.ts";
+import type { Params } from "../../schema/result.ts";
+import type { LocalResult } from "../../schema/run.ts";
+import { summarise } from "../../schema/statistics.ts";
+import { type Case, chosenSettings } from "../plan/cases.ts";
+import type { Workload } from "../workloads/workload.ts";
+import type { Outcome } from "./outcome.ts";
+
+/** What is known of a case besides its outcome. One that never started has less. */
+export type Facts = Partial<
+  Pick<LocalResult, "stackVersion" | "settings" | "observed" | "seconds" | "log" | "command">
+>;
+
+/** A pass gives a result for each measurement. Any other outcome gives one, and no numbers. */
+export function toResults(
+  planned: Case,
+  outcome: Outcome,
+  facts: Facts,
+  labels: Record<string, string>,
+): LocalResult[] {
+  const { stack, workload } = planned;
+  const label = workload.custom?.label;
+  const result = (params: Params): LocalResult => ({
+    case: planned.id,
+    repeat: planned.repeat,
+    workload: workload.id,
+    workloadVersion: workload.version,
+    stack: stack.id,
+    stackVersion: null,
+    backend: stack.backend,
+    phase: planned.phase,
+    status: outcome.status,
+    params,
+    settings: chosenSettings(planned),
+    metrics: {},
+    spread: {},
+    samples: {},
+    devices: planned.gpu === null ? [] : [planned.gpu],
+    checked: false,
+    standardParams: planned.standardParams,
+    timeoutShortened: planned.timeoutShortened,
+    observed: { versions: {}, gfxTargets: [] },
+    seconds: 0,
+    publishAs: {
+      stack: stack.publicId,
+      workload: workload.custom ? (label ? `${CUSTOM}:${label}` : CUSTOM) : workload.id,
+      params: publicParams(params, workload, labels),
+    },
+    ...facts,
+  });
+  if (outcome.status === "skip")
+    return [{ ...result(planned.params), skipReason: outcome.skip.reason, note: outcome.skip.note }];
+  if (outcome.status !== "pass") return [{ ...result(planned.params), failure: outcome.failure }];
+  return outcome.measurements.map(({ params, samples, check }) => {
+    const summaries = mapValues(samples, summarise);
+    return {
+      ...result({ ...planned.params, ...params }),
+      metrics: mapValues(summaries, ({ median }) => median),
+      spread: mapValues(summaries, ({ spread }) => spread),
+      samples,
+      checked: check === "pass",
+    };
+  });
+}
+
+function publicParams(params: Params, workload: Workload, labels: Record<string, string>): Params {
+  // The very names of a user's own parameters are private.
+  if (workload.custom) return {};
+  return mapValues(params, (value) => {
+    if (typeof value !== "string" || workload.vocabulary.includes(value)) return value;
+    return Object.hasOwn(labels, value) ? `${CUSTOM}:${labels[value]}` : CUSTOM;
+  });
+}

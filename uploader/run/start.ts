@@ -1,0 +1,41 @@
+import { InputError } from "../errors.ts";
+import { makePlan, type Plan, type Scope } from "../plan/plan.ts";
+import { findSuite } from "../plan/suite.ts";
+import { tell } from "../terminal/output.ts";
+import { listRunIds, RunFolder } from "./folder.ts";
+import { findSetupChanges, planAgain, settleInterrupted } from "./resume.ts";
+
+export interface Start {
+  plan: Plan;
+  /** The folder to go on in. */
+  resumed?: RunFolder;
+}
+
+export async function startAnew(suite: string | undefined, scope: Scope): Promise<Start> {
+  return { plan: await makePlan(await findSuite(suite ?? (scope.untilWorking ? "standard" : "smoke")), scope) };
+}
+
+/** `reference` names a run, or a suite whose latest run is meant. */
+export async function startResuming(reference: string | undefined, afterReboot: string | undefined): Promise<Start> {
+  const folder = await findRunToResume(reference);
+  const plan = await planAgain(folder);
+  const changes = findSetupChanges(folder, plan);
+  if (changes.length === 0) return { plan, resumed: folder };
+  // Falling back to another kernel is a common end to a crash, and that crash belongs to the earlier setup.
+  await settleInterrupted(folder, plan, afterReboot);
+  tell(
+    `Changed since run ${folder.header.id}: ${changes.join(", ")}. That run keeps its results, and this is a new one.`,
+  );
+  return { plan };
+}
+
+async function findRunToResume(reference: string | undefined): Promise<RunFolder> {
+  const suite = reference === undefined ? undefined : await findSuite(reference).catch(() => undefined);
+  if (!suite) return RunFolder.open(reference);
+  for (const id of listRunIds().reverse()) {
+    const folder = RunFolder.open(id);
+    const { name, path } = folder.header.suite;
+    if (suite.isShipped ? path === null && name === reference : path === suite.path) return folder;
+  }
+  throw new InputError(`There is no run of ${reference} to resume. Leave out --resume to start one.`);
+}

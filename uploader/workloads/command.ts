@@ -1,0 +1,96 @@
+import { z } from "zod";
+import { Identifier } from "../../schema/identifiers.ts";
+import { Backend } from "../profiles/stacks.ts";
+import { protocolReader } from "./protocol.ts";
+import type { Reader, Workload } from "./workload.ts";
+
+const MAX_SAMPLES = 10_000;
+
+const Pattern = z.string().refine(isPattern, "expected a regular expression");
+
+/** The part of a suite's workload entry that defines the user's own command. */
+export const CommandDefinition = z.strictObject({
+  command: z
+    .union([z.string().min(1), z.array(z.union([z.string(), z.number()])).min(1)])
+    .describe("A line for sh, or a program and its arguments. $KNOWNGOOD_SUITE is the suite's folder."),
+  metrics: z
+    .record(Identifier, Pattern.refine(hasGroup, "expected a (group) around the number"))
+    .optional()
+    .describe("For each metric, a regular expression whose first group is a sample."),
+  check: Pattern.optional().describe("A regular expression that a line of correct output matches."),
+  protocol: z.boolean().optional().describe("The command prints the JSON lines of the benchmark protocol."),
+  secrets: z.array(z.string()).optional().describe("Variables to hand on from your environment, never stored."),
+  label: Identifier.max(56).optional().describe("Its name in a bundle, as custom:LABEL."),
+});
+export type CommandDefinition = z.infer<typeof CommandDefinition>;
+
+export function commandWorkload(id: string, definition: CommandDefinition, folder: string): Workload {
+  const { command, label, secrets, protocol } = definition;
+  return {
+    id,
+    version: 1,
+    summary: "The user's own command",
+    tool: null,
+    backends: Backend.options,
+    params: {},
+    options: {},
+    vocabulary: [],
+    phases: { check: [{ params: {}, timeoutSeconds: 600, expectedSeconds: 10 }] },
+    secrets,
+    custom: { label, folder },
+    command: () => (typeof command === "string" ? ["sh", "-c", command] : command.map(String)),
+    reader: () => (protocol ? protocolReader() : patternReader(definition)),
+  };
+}
+
+function patternReader({ metrics = {}, check }: CommandDefinition): Reader {
+  const watched = Object.entries(metrics).map(([name, text]) => ({
+    name,
+    pattern: new RegExp(text),
+    found: [] as number[],
+  }));
+  const expected = check === undefined ? undefined : new RegExp(check);
+  let isSeen = false;
+  let unreadable: string | undefined;
+  return {
+    line(_stream, text) {
+      isSeen ||= expected?.test(text) ?? false;
+      for (const { name, pattern, found } of watched) {
+        const captured = pattern.exec(text)?.[1]?.trim();
+        if (!captured || found.length === MAX_SAMPLES) continue;
+        // 1,234 may be either of two numbers, so it is refused and not guessed at.
+        if (Number.isFinite(Number(captured))) found.push(Number(captured));
+        else unreadable ??= `The pattern of ${name} captured "${captured.slice(0, 40)}", which is not a plain number.`;
+      }
+    },
+    finish() {
+      const missing = watched.find(({ found }) => found.length === 0);
+      return {
+        versions: {},
+        gfxTargets: [],
+        incomplete: unreadable ?? (missing && `No line of output matches the pattern of ${missing.name}.`),
+        measurements: [
+          {
+            params: {},
+            samples: Object.fromEntries(watched.map(({ name, found }) => [name, found])),
+            check: expected ? (isSeen ? "pass" : "fail") : "none",
+            message: `No line of output matches ${expected}.`,
+          },
+        ],
+      };
+    },
+  };
+}
+
+function isPattern(text: string): boolean {
+  try {
+    return new RegExp(text) instanceof RegExp;
+  } catch {
+    return false;
+  }
+}
+
+function hasGroup(text: string): boolean {
+  // With an empty alternative it matches anything, and the match has a place for each group.
+  return !isPattern(text) || (new RegExp(`${text}|`).exec("")?.length ?? 0) > 1;
+}

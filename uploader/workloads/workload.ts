@@ -1,0 +1,76 @@
+import type { z } from "zod";
+import type { Params, Phase } from "../../schema/result.ts";
+import type { OutputStream } from "../execute/executor.ts";
+import type { Backend } from "../profiles/stacks.ts";
+
+/** A program that is run and checked. A new one is a file here and an entry in index.ts. */
+export interface Workload {
+  id: string;
+  /** Raise it when its numbers stop being comparable with earlier ones. */
+  version: number;
+  summary: string;
+  /** What a stack must provide. Null for a command that brings its own. */
+  tool: string | null;
+  backends: readonly Backend[];
+  /** A source under kernels/ that is compiled for the stack first. */
+  source?: string;
+  /** The parameters that a suite may set. */
+  params: Record<string, z.ZodType<Params[string]>>;
+  /** The options that a suite may set, and their values. An option that is not set is the default. */
+  options: Record<string, readonly string[]>;
+  /** The text values of parameters that may be published. Any other becomes `custom`. */
+  vocabulary: readonly string[];
+  phases: Partial<Record<Phase, Step[]>>;
+  /** Variables that are handed on from the user's environment and never stored. */
+  secrets?: string[];
+  /** The user defined it. */
+  custom?: { label: string | undefined; folder: string };
+  command(context: CommandContext): string[];
+  /** Reads the output of one execution. */
+  reader(context: CommandContext): Reader;
+}
+
+/** One case of a phase. */
+export interface Step {
+  params: Params;
+  timeoutSeconds: number;
+  /** Rough, for the plan that is shown before a run. */
+  expectedSeconds: number;
+}
+
+/** Paths are as the program sees them. */
+export interface CommandContext {
+  backend: Backend;
+  params: Params;
+  options: Record<string, string>;
+  kernels: string;
+  /** The compiled `source`. */
+  binary: string;
+}
+
+export interface Reader {
+  line(stream: OutputStream, text: string): void;
+  finish(): Reading;
+}
+
+/** What a program said about itself. The runner decides what follows from it. */
+export interface Reading {
+  /** Proof of where it ran. `driver` tells RADV from AMDVLK. */
+  device?: { backend: string; name: string; address?: string; driver?: string };
+  versions: Record<string, string>;
+  gfxTargets: string[];
+  measurements: Measurement[];
+  skip?: { reason: string; message: string };
+  /** Why the output cannot be trusted to be whole, such as a missing last line. */
+  incomplete?: string;
+}
+
+export interface Measurement {
+  /** Added to the case's own. */
+  params: Params;
+  /** By metric, with the unit in its name. */
+  samples: Record<string, number[]>;
+  check: "pass" | "fail" | "none";
+  /** What was wrong. */
+  message?: string;
+}

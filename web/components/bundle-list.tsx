@@ -1,0 +1,44 @@
+import type { BundleSummary } from "../../schema/api.ts";
+import { STATUSES } from "../../schema/result.ts";
+import { formatFirmware, formatTime } from "../format.ts";
+import { type Html, Table } from "./layout.tsx";
+import { Mark } from "./marks.tsx";
+
+/** With `gpu`, each bundle is shown by its cell for that model. */
+export function BundleList({ bundles, gpu }: { bundles: BundleSummary[]; gpu?: string }): Html {
+  return (
+    <Table label="Bundles" head={["Run", "Hardware", "Kernel", "Firmware", "Results"]}>
+      {bundles.map(({ id, run, cells, counts }) => {
+        const cell = cells.find((it) => it.gpu === gpu) ?? leadingCell(cells);
+        return (
+          <tr>
+            <td class="nowrap">
+              <a href={`/bundles/${id}`}>{formatTime(run.time)}</a>
+            </td>
+            <td>{cell?.name}</td>
+            <td class="version">{cell?.kernel}</td>
+            <td class="version">{cell && formatFirmware(cell.firmware)}</td>
+            <td>
+              <StatusCounts counts={counts} />
+            </td>
+          </tr>
+        );
+      })}
+    </Table>
+  );
+}
+
+export function StatusCounts({ counts }: Pick<BundleSummary, "counts">): Html {
+  return (
+    <span class="marks">
+      {STATUSES.filter((status) => counts[status] > 0).map((status) => (
+        <Mark of={status} count={counts[status]} />
+      ))}
+    </span>
+  );
+}
+
+/** A bundle goes by its GPU where it has one. */
+export function leadingCell(cells: BundleSummary["cells"]): BundleSummary["cells"][number] | undefined {
+  return cells.find(({ gpu }) => !gpu.startsWith("cpu-")) ?? cells[0];
+}

@@ -1,0 +1,42 @@
+import { describeRecord, groupBy } from "../../schema/collections.ts";
+import type { Setup } from "../../schema/setup.ts";
+import { describeGpu, plural } from "../format.ts";
+import { Facts, type Html } from "./layout.tsx";
+
+export function SetupFacts({ setup }: { setup: Setup }): Html {
+  const { distribution, cpu, kernel, driver, firmware, bootParameters, gpus } = setup;
+  const join = (separator: string, ...parts: (string | number | boolean | null)[]): string =>
+    parts.filter(Boolean).join(separator) || "unknown";
+  const alike = [...groupBy(gpus, (gpu) => describeGpu(gpu) + describeRecord(gpu.firmware)).values()];
+  return (
+    <Facts
+      facts={[
+        ["Kernel", kernel.release ?? "unknown"],
+        [
+          "Firmware package",
+          join(
+            " ",
+            firmware.packageName,
+            firmware.package,
+            firmware.shadowed && "(shadowed)",
+            firmware.changedSinceBoot && "(changed since boot)",
+          ),
+        ],
+        ["Driver", join(" ", driver.kind, driver.version)],
+        ["Boot parameters", describeRecord(bootParameters)],
+        ["Distribution", join(" ", distribution.id, distribution.version)],
+        [
+          "CPU",
+          join(", ", cpu.model, cpu.threads && plural(cpu.threads, "thread"), cpu.memoryGib && `${cpu.memoryGib} GiB`),
+        ],
+        ...alike.map((same): [string, Html] => [
+          plural(same.length, "GPU"),
+          <>
+            {describeGpu(same[0])}
+            <small>{`Loaded firmware: ${describeRecord(same[0].firmware) || "unknown"}`}</small>
+          </>,
+        ]),
+      ]}
+    />
+  );
+}

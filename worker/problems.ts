@@ -1,0 +1,41 @@
+import type { Problem } from "../schema/api.ts";
+import { Refusal } from "../schema/signed.ts";
+
+/** Every code that the API answers with, its status and its title. Codes never change. */
+export const PROBLEMS = {
+  "malformed-json": [400, "Not JSON"],
+  "malformed-envelope": [400, "Not a DSSE envelope"],
+  "bad-parameter": [400, "Bad parameter"],
+  "not-found": [404, "Not found"],
+  "too-large": [413, "Too large"],
+  "unsupported-encoding": [415, "Unsupported content encoding"],
+  "wrong-payload-type": [422, "Wrong payload type"],
+  "bad-key": [422, "Unusable key"],
+  "bad-signature": [422, "Bad signature"],
+  "unsupported-format": [422, "Unsupported format"],
+  "invalid-payload": [422, "Invalid payload"],
+  "future-time": [422, "Time is in the future"],
+  internal: [500, "Internal error"],
+  unavailable: [503, "Not ready"],
+} as const;
+
+export class HubError extends Error {
+  constructor(
+    readonly code: keyof typeof PROBLEMS,
+    detail: string,
+    readonly errors: string[] = [],
+  ) {
+    super(detail);
+  }
+}
+
+export function toProblem(error: unknown): Problem {
+  if (!(error instanceof HubError || error instanceof Refusal)) {
+    // Drizzle's messages hold SQL and its values, so they go to the log alone.
+    console.error(error);
+    return toProblem(new HubError("internal", "The hub could not do this. It is safe to try again."));
+  }
+  const { code, message: detail, errors } = error;
+  const [status, title] = PROBLEMS[code];
+  return { type: `urn:knowngood:problem:${code}`, title, status, code, detail, ...(errors.length > 0 && { errors }) };
+}
