@@ -6,12 +6,19 @@ import { DEBIAN, ENGINES, useEngine } from "../support/engines.ts";
 import { useHub } from "../support/hub.ts";
 
 const hub = useHub();
-const hip = { id: "my-hip", backend: "hip", dockerfile: "packages", args: { BASE: DEBIAN, PACKAGES: "hipcc libamdhip64-dev" } };
+const hip = {
+  id: "my-hip",
+  backend: "hip",
+  dockerfile: "packages",
+  args: { BASE: DEBIAN, PACKAGES: "hipcc libamdhip64-dev" },
+};
 
 describe.each(ENGINES)("%s", (kind) => {
   const getEngine = useEngine(kind);
 
-  test("a matrix gives a pass, a classified failure and a timeout, and reaches the hub", { timeout: 280_000 }, async (context) => {
+  test("a matrix gives a pass, a classified failure and a timeout, and reaches the hub", {
+    timeout: 280_000,
+  }, async (context) => {
     const engine = await getEngine(context, { debian: true });
     const me = user({ KNOWNGOOD_ENGINE: engine.socket, KNOWNGOOD_HUB: hub.url });
     const suite = me.suite({
@@ -22,7 +29,9 @@ describe.each(ENGINES)("%s", (kind) => {
       force: true,
     });
     // The test must find no GPU, whatever this machine has.
-    const { results, folder, uploads } = await me.json(["run", suite, "--upload"], { env: { ROCR_VISIBLE_DEVICES: "" } });
+    const { results, folder, uploads } = await me.json(["run", suite, "--upload"], {
+      env: { ROCR_VISIBLE_DEVICES: "" },
+    });
 
     const passes = results.filter(({ status }) => status === "pass");
     expect(passes.map(({ params }) => params.op)).toEqual(["copy", "scale", "add", "triad", "dot"]);
@@ -51,10 +60,18 @@ describe.each(ENGINES)("%s", (kind) => {
   // One engine is enough for the compiler.
   if (kind !== "podman") return;
   test("stream compiles and links for each target", { timeout: 280_000 }, async (context) => {
-    const me = user({ KNOWNGOOD_ENGINE: (await getEngine(context, { debian: true })).socket, ROCR_VISIBLE_DEVICES: "" });
+    const me = user({
+      KNOWNGOOD_ENGINE: (await getEngine(context, { debian: true })).socket,
+      ROCR_VISIBLE_DEVICES: "",
+    });
     const targets = ["gfx90a", "gfx942", "gfx1100"];
-    const { results } = await me.json(["run", me.suite({ stacks: [hip], workloads: ["stream"], axes: { "options.gfx": targets }, force: true })]);
+    const { results } = await me.json([
+      "run",
+      me.suite({ stacks: [hip], workloads: ["stream"], axes: { "options.gfx": targets }, force: true }),
+    ]);
     // Only a program that was linked can go on to find no GPU.
-    expect(results.map(({ observed, failure }) => [...observed.gfxTargets, failure.category])).toEqual(targets.map((gfx) => [gfx, "gpu-device-missing"]));
+    expect(results.map(({ observed, failure }) => [...observed.gfxTargets, failure.category])).toEqual(
+      targets.map((gfx) => [gfx, "gpu-device-missing"]),
+    );
   });
 });

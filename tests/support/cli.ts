@@ -31,7 +31,12 @@ export function user(env: Record<string, string | undefined> = {}) {
   const home = join(folder, "home");
   const own = { KNOWNGOOD_HOME: home, KNOWNGOOD_ENGINE: "none", KNOWNGOOD_HUB: undefined, ...env };
   const run = (args: string[], options: Pick<Options, "env" | "input" | "detached" | "uid" | "gid"> = {}) =>
-    execa(process.execPath, [CLI, ...args], { cwd: folder, reject: false, ...options, env: { ...own, ...options.env } });
+    execa(process.execPath, [CLI, ...args], {
+      cwd: folder,
+      reject: false,
+      ...options,
+      env: { ...own, ...options.env },
+    });
   return {
     folder,
     home,

@@ -1,4 +1,13 @@
-import { copyFileSync, createReadStream, existsSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  createReadStream,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -51,15 +60,22 @@ export async function startEngine(kind: (typeof ENGINES)[number], busybox: strin
   const [program = "", ...args] =
     kind === "podman"
       ? ["podman", "system", "service", "--time=0", `unix://${socket}`]
-      : `dockerd --config-file=${folder}/daemon.json --host=unix://${socket} --data-root=${folder}/data --exec-root=${folder}/exec --pidfile=${folder}/pid --bridge=none --iptables=false --ip-forward=false`.split(" ");
+      : `dockerd --config-file=${folder}/daemon.json --host=unix://${socket} --data-root=${folder}/data --exec-root=${folder}/exec --pidfile=${folder}/pid --bridge=none --iptables=false --ip-forward=false`.split(
+          " ",
+        );
   const daemon = execa(program, args, { env, reject: false, stdin: "ignore" });
   const client = new Docker({ socketPath: socket });
   const stop = async () => {
-    for (const { Id } of await client.listContainers({ all: true }).catch(() => [])) await client.getContainer(Id).remove({ force: true });
+    for (const { Id } of await client.listContainers({ all: true }).catch(() => []))
+      await client.getContainer(Id).remove({ force: true });
     daemon.kill();
     await daemon;
     // Both engines leave bind mounts in their storage.
-    await execa("sh", ["-c", 'grep -o " $1/[^ ]*" /proc/mounts | sort -r | xargs -r umount -l; rm -rf "$1"', "sh", folder], { reject: false });
+    await execa(
+      "sh",
+      ["-c", 'grep -o " $1/[^ ]*" /proc/mounts | sort -r | xargs -r umount -l; rm -rf "$1"', "sh", folder],
+      { reject: false },
+    );
   };
   for (let tries = 0; !(await client.ping().catch(() => false)); tries++) {
     if (tries > 600 || daemon.exitCode !== null) {
@@ -73,15 +89,15 @@ export async function startEngine(kind: (typeof ENGINES)[number], busybox: strin
 }
 
 function configurePodman(folder: string): Record<string, string> {
-  const hardLimit = (flag: string) => execaSync("bash", ["-c", `ulimit -H ${flag}`]).stdout.replace("unlimited", "1048576");
-  const [files, processes] = [hardLimit("-n"), hardLimit("-u")];
-  // crun refuses hybrid cgroups, and Podman's default limits may be above this machine's.
+  // crun refuses hybrid cgroups.
   writeFileSync(
     join(folder, "containers.conf"),
-    `[containers]\ndefault_ulimits = ["nofile=${files}:${files}", "nproc=${processes}:${processes}"]\n` +
-      `[engine]\nruntime = "runc"\ncgroup_manager = "cgroupfs"\nevents_logger = "file"\ntmp_dir = "${folder}/tmp"\n`,
+    `[engine]\nruntime = "runc"\ncgroup_manager = "cgroupfs"\nevents_logger = "file"\ntmp_dir = "${folder}/tmp"\n`,
   );
-  writeFileSync(join(folder, "storage.conf"), `[storage]\ndriver = "overlay"\ngraphroot = "${folder}/data"\nrunroot = "${folder}/run"\nrootless_storage_path = "${folder}/data"\n`);
+  writeFileSync(
+    join(folder, "storage.conf"),
+    `[storage]\ndriver = "overlay"\ngraphroot = "${folder}/data"\nrunroot = "${folder}/run"\nrootless_storage_path = "${folder}/data"\n`,
+  );
   return { CONTAINERS_CONF: join(folder, "containers.conf"), CONTAINERS_STORAGE_CONF: join(folder, "storage.conf") };
 }
 
@@ -89,14 +105,14 @@ function packBusybox(folder: string, busybox: string): string {
   const root = join(folder, "busybox");
   for (const name of ["bin", "tmp"]) mkdirSync(join(root, name), { recursive: true });
   copyFileSync(busybox, join(root, "bin/busybox"));
-  for (const applet of execaSync(busybox, ["--list"], { lines: true }).stdout) if (applet !== "busybox") symlinkSync("busybox", join(root, "bin", applet));
+  for (const applet of execaSync(busybox, ["--list"], { lines: true }).stdout)
+    if (applet !== "busybox") symlinkSync("busybox", join(root, "bin", applet));
   execaSync("tar", ["-C", root, "-cf", `${root}.tar`, "."]);
   rmSync(root, { recursive: true });
   return `${root}.tar`;
 }
 
 async function importImage(client: Docker, tar: string, name: string): Promise<void> {
-  const [repo, tag] = name.split(":");
   const changes = "ENV PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
-  await followProgress(client.importImage(createReadStream(tar), { repo, tag, changes }), () => undefined);
+  await followProgress(client.importImage(createReadStream(tar), { repo: name, changes }), () => undefined);
 }

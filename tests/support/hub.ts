@@ -8,7 +8,10 @@ import { CLI } from "./cli.ts";
 
 /** Runs `knowngood serve` on a free port: the built worker in workerd, with D1 and R2 on disk. */
 export async function serve(data: string, env: Record<string, string> = {}) {
-  const server = execa(process.execPath, [CLI, "serve", "--port", "0", "--data", data, "--json"], { reject: false, env });
+  const server = execa(process.execPath, [CLI, "serve", "--port", "0", "--data", data, "--json"], {
+    reject: false,
+    env,
+  });
   const failed = server.then(({ stderr }) => [JSON.stringify({ stderr })]);
   const { url, stderr } = JSON.parse(String((await Promise.race([once(server.stdout, "data"), failed]))[0]));
   if (!url) throw new Error(`The hub did not start: ${stderr}`);
@@ -17,7 +20,11 @@ export async function serve(data: string, env: Record<string, string> = {}) {
     data,
     get: async (path: string) => JSON.parse(await (await fetch(`${url}/api/v1${path}`)).text()),
     post: (body: string | Uint8Array | object, headers: Record<string, string> = {}) =>
-      fetch(`${url}/api/v1/bundles`, { method: "POST", headers, body: typeof body === "string" || body instanceof Uint8Array ? body : JSON.stringify(body) }),
+      fetch(`${url}/api/v1/bundles`, {
+        method: "POST",
+        headers,
+        body: typeof body === "string" || body instanceof Uint8Array ? body : JSON.stringify(body),
+      }),
     async stop() {
       server.kill();
       return server;

@@ -4,18 +4,26 @@ import { CommandError, codeOf, EXIT } from "../errors.ts";
 import { printable } from "../terminal/text.ts";
 import { VERSION } from "../version.ts";
 
-/** Loaded on demand, so that one command does not pay for the libraries of the others. */
-const COMMANDS: Record<string, () => Promise<{ register(program: Command): void }>> = {
-  quickstart: () => import("./commands/quickstart.ts"),
-  doctor: () => import("./commands/doctor.ts"),
-  run: () => import("./commands/run.ts"),
-  diagnose: () => import("./commands/diagnose.ts"),
-  key: () => import("./commands/key.ts"),
-  bundle: () => import("./commands/bundle.ts"),
-  verify: () => import("./commands/verify.ts"),
-  upload: () => import("./commands/upload.ts"),
-  serve: () => import("./commands/serve.ts"),
-};
+/** The files of commands/, in the order of the help. Loaded on demand, so that none pays for another's libraries. */
+const COMMANDS = [
+  "quickstart",
+  "doctor",
+  "run",
+  "report",
+  "compare",
+  "diagnose",
+  "key",
+  "bundle",
+  "verify",
+  "upload",
+  "retract",
+  "serve",
+  "admin",
+  "init",
+  "list",
+  "images",
+  "models",
+];
 
 // A reader that leaves early, as `head` does, or a terminal that closes, must not end a run.
 for (const stream of [process.stdout, process.stderr]) {
@@ -36,8 +44,10 @@ async function buildProgram(first: string): Promise<Command> {
     .version(VERSION)
     .exitOverride();
   if (["--version", "-V"].includes(first)) return program;
-  const names = Object.hasOwn(COMMANDS, first) ? [first] : Object.keys(COMMANDS);
-  for (const name of names) (await COMMANDS[name]?.())?.register(program);
+  for (const name of COMMANDS.includes(first) ? [first] : COMMANDS) {
+    const command: { register(program: Command): void } = await import(`./commands/${name}.ts`);
+    command.register(program);
+  }
   return program;
 }
 

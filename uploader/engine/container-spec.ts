@@ -62,7 +62,7 @@ export function specifyContainer(job: Job, engine: EngineTraits): ContainerSpec 
       ...(job.flags.seccomp ? [`seccomp=${job.flags.seccomp}`] : []),
       ...(label === "disable" ? ["label=disable"] : []),
     ],
-    ulimits: engine.kind === "podman" ? readOwnLimits() : [],
+    ulimits: limitsFor(engine),
   };
 }
 
@@ -118,10 +118,7 @@ export function toArguments(spec: ContainerSpec): string[] {
     ),
     ...each("--group-add", spec.groups),
     ...each("--security-opt", spec.securityOptions),
-    ...each(
-      "--ulimit",
-      spec.ulimits.map(({ Name, Soft, Hard }) => `${Name}=${Soft}:${Hard}`),
-    ),
+    ...each("--ulimit", spec.ulimits.map(describeLimit)),
     ...each("--volume", spec.binds),
     ...each("--env", [...spec.env, ...spec.secrets]),
     `--entrypoint=${program}`,
@@ -131,10 +128,17 @@ export function toArguments(spec: ContainerSpec): string[] {
 }
 
 /** Podman asks for 2^20 of each, and fails to start where it may not raise a limit that far. */
-function readOwnLimits(): ContainerSpec["ulimits"] {
+export function limitsFor({ kind }: EngineTraits): ContainerSpec["ulimits"] {
+  if (kind !== "podman") return [];
   const limits = readFileSync("/proc/self/limits", "utf8");
   return Object.entries({ nofile: "open files", nproc: "processes" }).flatMap(([Name, title]) => {
     const hard = Number(limits.match(new RegExp(`^Max ${title} +\\S+ +(\\d+)`, "m"))?.[1]);
-    return hard < 2 ** 20 ? [{ Name, Soft: hard, Hard: hard }] : [];
+    // Podman lowers its own limit on processes to the number of PIDs, and cannot hand on more.
+    const limit = Name === "nproc" ? Math.min(hard, Number(readFileSync("/proc/sys/kernel/pid_max", "utf8"))) : hard;
+    return limit < 2 ** 20 ? [{ Name, Soft: limit, Hard: limit }] : [];
   });
+}
+
+export function describeLimit({ Name, Soft, Hard }: ContainerSpec["ulimits"][number]): string {
+  return `${Name}=${Soft}:${Hard}`;
 }

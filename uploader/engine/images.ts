@@ -10,6 +10,7 @@ import { LineSplitter } from "../execute/lines.ts";
 import type { Layer } from "../profiles/stacks.ts";
 import { shippedPath } from "../state/paths.ts";
 import type { Engine } from "./connect.ts";
+import { describeLimit, limitsFor } from "./container-spec.ts";
 
 export const IMAGE_PREFIX = "localhost/knowngood/";
 
@@ -82,7 +83,9 @@ export async function buildImage(engine: Engine, build: Build, print: Print, abo
   context.finalize();
   // The host's network needs no bridge, and reaches whatever proxy or mirror the host does.
   const options = { t: build.tag, buildargs: build.args, networkmode: "host", forcerm: true, abortSignal };
-  await followProgress(engine.client.buildImage(Readable.from(context), options), print);
+  const limits = limitsFor(engine).map(describeLimit);
+  const ulimits = limits.length > 0 && { ulimits: JSON.stringify(limits) };
+  await followProgress(engine.client.buildImage(Readable.from(context), { ...options, ...ulimits }), print);
   if (!(await inspectImage(engine, build.tag))) throw new BuildFailure("The build ended without making its image.");
 }
 

@@ -35,6 +35,7 @@ export function commandWorkload(id: string, definition: CommandDefinition, folde
     params: {},
     options: {},
     vocabulary: [],
+    metrics: [],
     phases: { check: [{ params: {}, timeoutSeconds: 600, expectedSeconds: 10 }] },
     secrets,
     custom: { label, folder },

@@ -1,13 +1,9 @@
-import { stream } from "./stream.ts";
+import { unique } from "../../schema/collections.ts";
+import { APPLICATIONS } from "./applications.ts";
+import { BENCHMARKS } from "./benchmarks.ts";
 import type { Workload } from "./workload.ts";
 
-export const WORKLOADS: readonly Workload[] = [stream];
+export const WORKLOADS: readonly Workload[] = [...BENCHMARKS, ...APPLICATIONS];
 
 /** The metrics whose names may be published. A name that a user chose needs a label. */
-export const METRICS: readonly string[] = [
-  "bandwidth_gbps",
-  "bus_bandwidth_gbps",
-  "tflops",
-  "latency_us",
-  "tokens_per_second",
-];
+export const METRICS: readonly string[] = unique(WORKLOADS.flatMap(({ metrics }) => metrics));

@@ -15,6 +15,7 @@ export const stream: Workload = {
   },
   options: {},
   vocabulary: ["auto", "copy", "scale", "add", "triad", "dot", "fp64"],
+  metrics: ["bandwidth_gbps"],
   phases: {
     check: [{ params: { arrayMib: "auto", maxSeconds: 0.5 }, timeoutSeconds: 300, expectedSeconds: 20 }],
     performance: [{ params: { arrayMib: "auto", maxSeconds: 15 }, timeoutSeconds: 600, expectedSeconds: 40 }],

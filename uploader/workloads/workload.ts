@@ -3,7 +3,7 @@ import type { Params, Phase } from "../../schema/result.ts";
 import type { OutputStream } from "../execute/executor.ts";
 import type { Backend } from "../profiles/stacks.ts";
 
-/** A program that is run and checked. A new one is a file here and an entry in index.ts. */
+/** A program that is run and checked. A new one is a file here and an entry in benchmarks.ts or applications.ts. */
 export interface Workload {
   id: string;
   /** Raise it when its numbers stop being comparable with earlier ones. */
@@ -20,6 +20,8 @@ export interface Workload {
   options: Record<string, readonly string[]>;
   /** The text values of parameters that may be published. Any other becomes `custom`. */
   vocabulary: readonly string[];
+  /** The metrics that it gives. Only their names are published without a label. */
+  metrics: readonly string[];
   phases: Partial<Record<Phase, Step[]>>;
   /** Variables that are handed on from the user's environment and never stored. */
   secrets?: string[];

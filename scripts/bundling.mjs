@@ -1,0 +1,50 @@
+// How esbuild bundles for Node and for Workers.
+import { readFile } from "node:fs/promises";
+import { parse } from "yaml";
+
+/** @type {import("esbuild").Plugin} */
+const yamlAsJson = {
+  name: "yaml",
+  setup(builder) {
+    builder.onLoad({ filter: /\.yaml$/ }, async ({ path }) => ({
+      contents: JSON.stringify(parse(await readFile(path, "utf8"))),
+      loader: "json",
+    }));
+  },
+};
+
+/**
+ * dockerode loads these for SSH and BuildKit, which Knowngood never uses. One of them needs a native module.
+ * @type {import("esbuild").Plugin}
+ */
+const withoutRemoteEngines = {
+  name: "without-remote-engines",
+  setup(builder) {
+    builder.onResolve({ filter: /^(ssh2|@grpc\/.*|protobufjs)$/ }, ({ path }) => ({ path, namespace: "unused" }));
+    builder.onLoad({ filter: /./, namespace: "unused" }, () => ({ contents: "module.exports = {};" }));
+  },
+};
+
+/** @type {import("esbuild").BuildOptions} */
+const SHARED = { bundle: true, format: "esm", logLevel: "warning", legalComments: "eof" };
+
+/** @type {import("esbuild").BuildOptions} */
+export const NODE_BUNDLE = {
+  ...SHARED,
+  platform: "node",
+  target: "node20",
+  external: ["miniflare"],
+  plugins: [withoutRemoteEngines],
+  // CommonJS libraries call require for Node's own modules.
+  banner: {
+    js: 'import { createRequire as __require_from } from "node:module"; const require = __require_from(import.meta.url);',
+  },
+};
+
+/** @type {import("esbuild").BuildOptions} */
+export const WORKER_BUNDLE = {
+  ...SHARED,
+  conditions: ["workerd", "worker", "browser"],
+  loader: { ".css": "text" },
+  plugins: [yamlAsJson],
+};
