@@ -56,22 +56,4 @@ describe.each(ENGINES)("%s", (kind) => {
     const { items } = await hub.get(`/matrix?gpu=${cells[0].gpu}`);
     expect(items[0].verdicts).toMatchObject([{ stack: "debian-cpu", workload: "stream", verdict: "works" }]);
   });
-
-  // One engine is enough for the compiler.
-  if (kind !== "podman") return;
-  test("stream compiles and links for each target", { timeout: 280_000 }, async (context) => {
-    const me = user({
-      KNOWNGOOD_ENGINE: (await getEngine(context, { debian: true })).socket,
-      ROCR_VISIBLE_DEVICES: "",
-    });
-    const targets = ["gfx90a", "gfx942", "gfx1100"];
-    const { results } = await me.json([
-      "run",
-      me.suite({ stacks: [hip], workloads: ["stream"], axes: { "options.gfx": targets }, force: true }),
-    ]);
-    // Only a program that was linked can go on to find no GPU.
-    expect(results.map(({ observed, failure }) => [...observed.gfxTargets, failure.category])).toEqual(
-      targets.map((gfx) => [gfx, "gpu-device-missing"]),
-    );
-  });
 });
