@@ -2,6 +2,27 @@ import { z } from "zod";
 import { Identifier, ShortText } from "./identifiers.ts";
 import type { Gpu, Setup } from "./setup.ts";
 
+const Rate = z.number().positive();
+
+/** What the hardware can do at most. A figure that is not known is left out. */
+export const Peaks = z.strictObject({
+  memoryGbps: Rate.optional(),
+  /** Dense matrix rates by dtype, in TFLOPS or TOPS. */
+  tflops: z.record(z.string(), Rate).optional(),
+  /** The direct links from one GPU to others, and the rate of each in one direction. */
+  links: z.strictObject({ count: z.int().min(1), gbps: Rate }).optional(),
+});
+export type Peaks = z.infer<typeof Peaks>;
+
+/** The least that a healthy GPU gives, in GB/s. */
+export const Floors = z.strictObject({
+  copy: Rate.optional(),
+  triad: Rate.optional(),
+  /** Bus bandwidth over a whole node, with large messages. */
+  all_reduce: Rate.optional(),
+});
+export type Floors = z.infer<typeof Floors>;
+
 /** An entry of profiles/hardware.yaml. */
 export const HardwareProfile = z.strictObject({
   id: Identifier,
@@ -10,6 +31,10 @@ export const HardwareProfile = z.strictObject({
   gfx: z.string().optional(),
   /** Given where one PCI ID covers several products. */
   computeUnits: z.int().optional(),
+  /** Given where it is sold only in nodes of this many. */
+  gpusPerNode: z.int().optional(),
+  peaks: Peaks.extend({ source: z.string(), derived: z.array(z.string()).default([]) }).optional(),
+  floors: Floors.extend({ source: z.string() }).optional(),
 });
 export type HardwareProfile = z.infer<typeof HardwareProfile>;
 

@@ -74,6 +74,8 @@ export const Result = z.object({
       .regex(/^sha256:[0-9a-f]{64}$/)
       .optional(),
   }),
+  /** The GPU's state, where its sensors could be read. Speeds from a throttled or busy GPU are never pooled. */
+  conditions: z.object({ throttled: z.boolean(), busy: z.boolean() }).optional(),
   failure: Failure.optional(),
   skipReason: Identifier.optional(),
 });

@@ -60,6 +60,7 @@ export function publicResult(result: LocalResult, labels: Labels): Result {
       // The digest of a private image would let anyone who has that image recognise its users.
       imageDigest: isOwnImage ? undefined : observed.imageDigest,
     },
+    conditions: result.conditions && { throttled: result.conditions.throttled, busy: result.conditions.busy },
     failure: failure && {
       stage: failure.stage,
       category: failure.category,
