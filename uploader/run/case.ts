@@ -7,6 +7,7 @@ import type { Case } from "../plan/cases.ts";
 import { effectiveSettings, jobFor } from "./job.ts";
 import type { KernelLog } from "./kernel-log.ts";
 import type { CaseLog } from "./log.ts";
+import { obtainModel, skipWithoutToken } from "./models.ts";
 import { failedWith, judgeExecution, type Outcome } from "./outcome.ts";
 import type { Preparer, Ready } from "./prepare.ts";
 import type { Facts } from "./results.ts";
@@ -31,6 +32,8 @@ type OnStart = (facts: Required<Omit<Facts, "seconds" | "command">>) => void;
 /** Prepares and runs one case. Only what stops the whole run is thrown. */
 export async function runCase(tools: Tools, planned: Case, onStart: OnStart): Promise<Execution> {
   if (planned.skip) return { outcome: { status: "skip", skip: planned.skip }, facts: {} };
+  const barred = skipWithoutToken(planned);
+  if (barred) return { outcome: barred, facts: {} };
   try {
     const prepared = await tools.preparer.prepare(planned);
     return "outcome" in prepared ? prepared : await execute(tools, planned, prepared, onStart);
@@ -62,8 +65,10 @@ async function execute(
 ): Promise<Execution> {
   const { stack, workload } = planned;
   const gpu = planned.gpu === null ? undefined : session.setup.gpus[planned.gpu];
-  const { job, context } = jobFor(planned, ready, session.system, gpu);
   const known = { ...ready.facts, settings: effectiveSettings(planned, ready.inheritedEnv) };
+  const model = await obtainModel(session, planned);
+  if (model && "failure" in model) return { outcome: model, facts: known };
+  const { job, context } = jobFor(planned, { ...ready, model }, session.system, gpu);
 
   const missing = job.devices.find(({ source }) => !existsSync(source));
   if (missing) return { outcome: deviceError(session, job), facts: known };

@@ -2,6 +2,7 @@ import type { LocalGpu } from "../../schema/run.ts";
 import { deviceNodes } from "../doctor/devices.ts";
 import type { Executor, Job, Mount } from "../execute/executor.ts";
 import type { Sysroot } from "../fingerprint/sysroot.ts";
+import type { MountedModel } from "../models/mounts.ts";
 import { type Case, chosenSettings } from "../plan/cases.ts";
 import { selectOnHost } from "../plan/devices.ts";
 import { asFactors, GFX_OPTION, inGroup } from "../plan/factors.ts";
@@ -13,6 +14,7 @@ export interface Place {
   executor: Pick<Executor, "pathOf">;
   image: string | null;
   binaries: Mount | null;
+  model?: MountedModel;
 }
 
 /** Turns a case into the program to run. Nothing is set here that a suite might want to vary. */
@@ -23,7 +25,7 @@ export function jobFor(
   gpu: LocalGpu | undefined,
 ): { job: Job; context: CommandContext } {
   const { workload, stack } = planned;
-  const { executor, image, binaries } = place;
+  const { executor, image, binaries, model } = place;
   const suiteFolder: Mount | undefined = workload.custom && {
     source: workload.custom.folder,
     target: "/knowngood/suite",
@@ -35,6 +37,7 @@ export function jobFor(
     options: inGroup(settings, "options"),
     kernels: executor.pathOf(KERNELS),
     binary: binaries ? `${executor.pathOf(binaries)}/program` : "",
+    model: model && executor.pathOf(model.entry),
   };
   const job: Job = {
     image,
@@ -45,7 +48,7 @@ export function jobFor(
       ...inGroup(planned.settings, "env"),
     },
     secrets: workload.secrets ?? [],
-    mounts: [KERNELS, binaries, suiteFolder].flatMap((mount) => mount ?? []),
+    mounts: [KERNELS, binaries, suiteFolder, model?.mounts].flatMap((mount) => mount ?? []),
     devices: gpu ? deviceNodes(gpu, stack.backend, system) : [],
     flags: inGroup(settings, "container"),
     timeoutSeconds: planned.timeoutSeconds,

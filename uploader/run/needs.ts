@@ -2,6 +2,7 @@ import type { Engine } from "../engine/connect.ts";
 import { findMissing, inspectImage } from "../engine/images.ts";
 import type { Case } from "../plan/cases.ts";
 import { buildsFor, imageFor } from "./image.ts";
+import { findModelNeeds, skipWithoutToken } from "./models.ts";
 
 /** Something that must be built or downloaded before a case can run. */
 export interface Need {
@@ -16,11 +17,11 @@ export interface Need {
 export async function findNeeds(cases: Case[], engine: Engine | null): Promise<Map<Case, Need[]>> {
   const byImage = new Map<string | null, Need[]>();
   const needs = new Map<Case, Need[]>();
-  for (const planned of cases.filter(({ skip }) => !skip)) {
+  for (const planned of cases.filter((it) => !it.skip && !skipWithoutToken(it))) {
     const image = imageFor(planned);
     const lacking = byImage.get(image) ?? (await findImageNeeds(planned, engine));
     byImage.set(image, lacking);
-    needs.set(planned, lacking);
+    needs.set(planned, [...lacking, ...findModelNeeds(planned)]);
   }
   return needs;
 }

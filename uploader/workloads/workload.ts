@@ -27,6 +27,8 @@ export interface Workload {
   secrets?: string[];
   /** The user defined it. */
   custom?: { label: string | undefined; folder: string };
+  /** The model that a case needs: an id in profiles/models, or the path of the user's own. */
+  model?(params: Params): string | undefined;
   command(context: CommandContext): string[];
   /** Reads the output of one execution. */
   reader(context: CommandContext): Reader;
@@ -48,6 +50,8 @@ export interface CommandContext {
   kernels: string;
   /** The compiled `source`. */
   binary: string;
+  /** The file or folder of the workload's `model`. */
+  model?: string;
 }
 
 export interface Reader {

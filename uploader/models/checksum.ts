@@ -1,0 +1,39 @@
+import { createHash } from "node:crypto";
+import { createReadStream } from "node:fs";
+import { mkdir, readFile, realpath, stat, writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
+import { statePath } from "../state/paths.ts";
+
+/** A file's SHA-256. It is remembered until the file changes, so that 20 GB are not read again for every run. */
+export async function checksumOf(path: string, signal: AbortSignal): Promise<string> {
+  const record = await recordOf(path);
+  const known = await readFile(record, "utf8").catch(() => "");
+  if (/^[0-9a-f]{64}$/.test(known)) return known;
+  const checksum = await hashFile(path, signal);
+  await remember(record, checksum);
+  return checksum;
+}
+
+export async function hashFile(path: string, signal: AbortSignal): Promise<string> {
+  const hash = createHash("sha256");
+  for await (const chunk of createReadStream(path, { signal, highWaterMark: 2 ** 20 })) hash.update(chunk);
+  return hash.digest("hex");
+}
+
+export async function rememberChecksum(path: string, checksum: string): Promise<void> {
+  await remember(await recordOf(path), checksum);
+}
+
+/** Unlike the time of modification, that of change cannot be set back. */
+async function recordOf(path: string): Promise<string> {
+  const { size, ino, ctimeNs } = await stat(path, { bigint: true });
+  const identity = [await realpath(path), size, ino, ctimeNs].join("\0");
+  return statePath("cache", "checksums", createHash("sha256").update(identity).digest("hex"));
+}
+
+/** A record that cannot be written only costs time. */
+async function remember(record: string, checksum: string): Promise<void> {
+  await mkdir(dirname(record), { recursive: true })
+    .then(() => writeFile(record, checksum))
+    .catch(() => undefined);
+}
