@@ -13,8 +13,11 @@ export interface Obstacle {
 }
 
 /** A container gets only its own GPU's render node, and ROCm then sees no other. */
-export function deviceNodes(gpu: LocalGpu, backend: Backend, system: Sysroot): Mount[] {
-  const targets = [...(backend === "hip" ? ["/dev/kfd"] : []), ...gpu.renderNodes.slice(0, 1)];
+export function deviceNodes(gpus: LocalGpu[], backend: Backend, system: Sysroot): Mount[] {
+  const targets = [
+    ...(backend === "hip" && gpus.length > 0 ? ["/dev/kfd"] : []),
+    ...gpus.flatMap((gpu) => gpu.renderNodes.slice(0, 1)),
+  ];
   return targets.map((target) => {
     const path = join(system.root, target);
     return { source: existsSync(path) ? realpathSync(path) : path, target };

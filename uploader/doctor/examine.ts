@@ -88,9 +88,11 @@ function checkGpus({ gpus }: LocalSetup, system: Sysroot, engine: Engine | null)
           : "Run nvidia-smi to see why.",
     }),
   );
-  const nodes = gpus
-    .filter(({ vendor, ordinal }) => vendor === "amd" && ordinal !== null)
-    .flatMap((gpu) => deviceNodes(gpu, "hip", system));
+  const nodes = deviceNodes(
+    gpus.filter(({ vendor, ordinal }) => vendor === "amd" && ordinal !== null),
+    "hip",
+    system,
+  );
   if (nodes.length === 0 || !system.stat("/dev")) return checks;
   const obstacle = findDeviceObstacle(nodes, system, null) ?? findDeviceObstacle(nodes, system, engine);
   return [

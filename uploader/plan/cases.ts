@@ -23,8 +23,8 @@ export interface Case {
   params: Params;
   /** What the suite sets. Null unsets what would be inherited. */
   settings: Record<string, string | null>;
-  /** A position in the setup's `gpus`. */
-  gpu: number | null;
+  /** Positions in the setup's `gpus`, all of one model. */
+  gpus: number[];
   /** The target to build for. */
   gfx: string | null;
   repeat: number;
@@ -45,8 +45,8 @@ export function planCases(suite: Suite, machine: Machine): Case[] {
   const variants = listVariants(suite);
   const cases = new Map<string, Case>();
   for (const stack of suite.stacks) {
-    const placements = placeStack(stack, suite, machine);
     for (const chosen of suite.workloads.filter(({ workload }) => canRun(stack, workload))) {
+      const placements = place(stack, chosen.workload, suite, machine);
       const isFor = (variant: Variant): boolean =>
         matchesGlob(stack.id, String(variant.stack ?? "*")) &&
         matchesGlob(chosen.workload.id, String(variant.workload ?? "*"));
@@ -70,7 +70,14 @@ export function planCases(suite: Suite, machine: Machine): Case[] {
 
 /** Whether a case has every value of a selection. */
 export function isSelected(planned: Case, selection: Variant): boolean {
-  const { stack, workload, phase, gpu, params, settings } = planned;
+  const {
+    stack,
+    workload,
+    phase,
+    gpus: [gpu],
+    params,
+    settings,
+  } = planned;
   const own: Record<string, unknown> = {
     stack: stack.id,
     workload: workload.id,
@@ -95,7 +102,7 @@ export function chosenSettings({ settings }: Pick<Case, "settings">): Record<str
 export function describeCase(planned: Case): string {
   return [
     `${planned.workload.id} on ${planned.stack.id}`,
-    planned.gpu !== null && `GPU ${planned.gpu}`,
+    planned.gpus.length > 0 && `GPU ${planned.gpus.join(",")}`,
     planned.phase !== "check" && planned.phase,
     describeRecord(chosenSettings(planned)),
     planned.repeat > 1 && `repeat ${planned.repeat}`,
@@ -104,17 +111,20 @@ export function describeCase(planned: Case): string {
     .join(", ");
 }
 
-type Placement = Pick<Case, "gpu" | "skip">;
+type Placement = Pick<Case, "gpus" | "skip">;
 
 function canRun({ backend, provides }: Stack, { backends, tool }: Workload): boolean {
   return backends.includes(backend) && (tool === null || provides === null || Object.hasOwn(provides, tool));
 }
 
-function placeStack({ backend }: Stack, suite: Suite, { setup, env }: Machine): Placement[] {
-  if (backend === "cpu") return [{ gpu: null }];
-  const chosen = chooseGpus(backend, setup, suite.gpus, env);
-  if (Array.isArray(chosen)) return chosen.map((gpu) => ({ gpu }));
-  return [suite.force ? { gpu: null } : { gpu: null, skip: chosen }];
+function place({ backend }: Stack, { spansGpus }: Workload, suite: Suite, { setup, env }: Machine): Placement[] {
+  if (backend === "cpu") return [{ gpus: [] }];
+  const models = chooseGpus(backend, setup, suite.gpus, env);
+  if (!Array.isArray(models)) return [suite.force ? { gpus: [] } : { gpus: [], skip: models }];
+  if (spansGpus) return models.map((gpus) => ({ gpus }));
+  return models
+    .flatMap((same) => (suite.gpus === "each-model" ? same.slice(0, 1) : same))
+    .map((gpu) => ({ gpus: [gpu] }));
 }
 
 function listPhases(
@@ -126,8 +136,8 @@ function listPhases(
   placement: Placement,
 ): Case[] {
   const { workload } = chosen;
-  const { gpu } = placement;
-  const ownGfx = (gpu === null ? null : machine.setup.gpus[gpu]?.gfx) ?? null;
+  const { gpus } = placement;
+  const ownGfx = machine.setup.gpus[gpus[0] ?? -1]?.gfx ?? null;
   const settings = settingsOf(variant, stack, workload);
   const gfx =
     stack.backend === "hip" ? (settings[GFX_OPTION] ?? overriddenGfx(settings, stack, machine) ?? ownGfx) : null;
@@ -136,7 +146,7 @@ function listPhases(
   const overrides = Object.entries({ ...chosen.params, ...Object.fromEntries(varied) }).filter(
     ([, value]) => value !== DEFAULT,
   );
-  const lineage = digest([stack.id, workload.id, recordKey(settings), gpu]);
+  const lineage = digest([stack.id, workload.id, recordKey(settings), gpus]);
   return suite.phases.flatMap((phase) => {
     const steps = workload.phases[phase] ?? [];
     return steps.map((step) => {
@@ -144,7 +154,7 @@ function listPhases(
       const timeoutSeconds = chosen.timeout ?? suite.timeout ?? step.timeoutSeconds;
       return {
         id: digest([lineage, phase, recordKey(params), timeoutSeconds]),
-        ...{ lineage, stack, workload, phase, params, settings, gpu, gfx, timeoutSeconds, skip },
+        ...{ lineage, stack, workload, phase, params, settings, gpus, gfx, timeoutSeconds, skip },
         repeat: 1,
         expectedSeconds: Math.min(step.expectedSeconds, timeoutSeconds),
         standardParams: steps.some((standard) => recordKey(standard.params) === recordKey(params)),
@@ -181,7 +191,7 @@ function checkTarget(stack: Stack, workload: Workload, gfx: string | null): Skip
   if (gfx === null) {
     // Left to itself, hipcc would build for gfx906.
     const isNeeded =
-      workload.source !== undefined ||
+      workload.native !== undefined ||
       JSON.stringify([stack.layers, stack.provides?.[workload.tool ?? ""]]).includes("{gfx}");
     return isNeeded
       ? { reason: "no-target", note: "The gfx target is not known. Set it in the suite, as options: { gfx: gfx1151 }." }

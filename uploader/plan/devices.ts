@@ -21,13 +21,13 @@ const VISIBILITY: Record<string, string[][]> = {
   nvidia: [["CUDA_VISIBLE_DEVICES"]],
 };
 
-/** The positions in the setup of the GPUs that a backend runs on, or why there is none. */
+/** The positions in the setup of the GPUs that a backend may use, grouped by model, or why there is none. */
 export function chooseGpus(
   backend: GpuBackend,
   setup: LocalSetup,
   choice: SuiteFile["gpus"],
   env: Environment,
-): number[] | Skip {
+): number[][] | Skip {
   const beyond = Array.isArray(choice) ? choice.find((index) => index >= setup.gpus.length) : undefined;
   if (beyond !== undefined) {
     throw new InputError(
@@ -51,15 +51,14 @@ export function chooseGpus(
     };
   }
   const models = groupBy(allowed, ({ pciId, computeUnits }) => `${pciId} ${computeUnits}`);
-  return (choice === "each-model" ? [...models.values()].map(([first]) => first) : allowed).map((gpu) =>
-    setup.gpus.indexOf(gpu),
-  );
+  return [...models.values()].map((same) => same.map((gpu) => setup.gpus.indexOf(gpu)));
 }
 
-/** Variables that make a program on the host see this GPU alone. */
-export function selectOnHost(gpu: LocalGpu): Record<string, string | null> {
-  const ordinal = String(gpu.ordinal);
-  if (gpu.vendor === "nvidia") return { CUDA_DEVICE_ORDER: "PCI_BUS_ID", CUDA_VISIBLE_DEVICES: ordinal };
+/** Variables that make a program on the host see these GPUs alone. */
+export function selectOnHost(gpus: LocalGpu[]): Record<string, string | null> {
+  if (gpus.length === 0) return {};
+  const ordinal = gpus.map((gpu) => gpu.ordinal).join(",");
+  if (gpus[0]?.vendor === "nvidia") return { CUDA_DEVICE_ORDER: "PCI_BUS_ID", CUDA_VISIBLE_DEVICES: ordinal };
   return {
     ROCR_VISIBLE_DEVICES: ordinal,
     HIP_VISIBLE_DEVICES: null,

@@ -64,11 +64,11 @@ async function execute(
   onStart: OnStart,
 ): Promise<Execution> {
   const { stack, workload } = planned;
-  const gpu = planned.gpu === null ? undefined : session.setup.gpus[planned.gpu];
+  const gpus = planned.gpus.flatMap((index) => session.setup.gpus[index] ?? []);
   const known = { ...ready.facts, settings: effectiveSettings(planned, ready.inheritedEnv) };
   const model = await obtainModel(session, planned);
   if (model && "failure" in model) return { outcome: model, facts: known };
-  const { job, context } = jobFor(planned, { ...ready, model }, session.system, gpu);
+  const { job, context } = jobFor(planned, { ...ready, model }, session.system, gpus);
 
   const missing = job.devices.find(({ source }) => !existsSync(source));
   if (missing) return { outcome: deviceError(session, job), facts: known };
@@ -78,16 +78,16 @@ async function execute(
   return withLog(session, `${workload.id}-${stack.id}-${planned.id}`, { onLine: reader.line, secrets }, async (log) => {
     session.progress.step("running");
     onStart({ ...known, log: log.name });
-    if (gpu) kernelLog.take();
+    if (gpus.length > 0) kernelLog.take();
     const began = performance.now();
     const exit = await runJob(session, ready.executor, job, log);
     const seconds = Math.round(performance.now() - began) / 1000;
     const reading = reader.finish();
-    for (const line of gpu ? kernelLog.take() : []) log.output("stderr", Buffer.from(`[kernel] ${line}\n`));
+    for (const line of gpus.length > 0 ? kernelLog.take() : []) log.output("stderr", Buffer.from(`[kernel] ${line}\n`));
 
     const judged = judgeExecution(exit, reading, log.classifier, {
       backend: stack.backend,
-      address: gpu?.address ?? null,
+      addresses: gpus.flatMap(({ address }) => address ?? []),
       driver: stack.expect["vulkan.driver"],
       needsProof: !workload.custom,
       timeoutSeconds: job.timeoutSeconds,

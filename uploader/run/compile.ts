@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { type Executor, type Mount, plainJob } from "../execute/executor.ts";
 import type { Backend } from "../profiles/stacks.ts";
 import { shippedPath, statePath } from "../state/paths.ts";
+import type { Native } from "../workloads/native.ts";
 import { explainExit, type Failed } from "./outcome.ts";
 import { runJob, type Session, withLog } from "./session.ts";
 
@@ -12,8 +13,7 @@ const COMPILE_SECONDS = 900;
 export const KERNELS: Mount = { source: shippedPath("kernels"), target: "/knowngood/kernels" };
 
 export interface Compilation {
-  /** Under kernels/. */
-  source: string;
+  native: Native;
   backend: Backend;
   /** A gfx target, or for CUDA a compute capability. */
   target: string | null;
@@ -38,9 +38,17 @@ export async function compile(
   session: Session,
   compilation: Compilation,
 ): Promise<{ binaries: Mount } | (Failed & { log: string })> {
-  const { source, backend, target, compiler, toolchain, executor, image } = compilation;
+  const { native, backend, target, compiler, toolchain, executor, image } = compilation;
   const flags = compilerFlags(backend, target);
-  const key = hashSources(source, [compiler, flags, toolchain, process.arch]);
+  const own: Mount | undefined = native.folder ? { source: native.folder, target: "/knowngood/source" } : undefined;
+  const sources = own ?? KERNELS;
+  const key = hashSources(join(sources.source, native.source), [
+    native.libraries,
+    compiler,
+    flags,
+    toolchain,
+    process.arch,
+  ]);
   const binaries: Mount = { source: statePath("cache", "binaries", key), target: "/knowngood/bin" };
   if (existsSync(join(binaries.source, "program"))) return { binaries };
 
@@ -52,13 +60,19 @@ export async function compile(
     compiler,
     `-I${kernels}/include`,
     ...flags,
-    `${kernels}/${source}`,
+    `${executor.pathOf(sources)}/${native.source}`,
+    ...(native.libraries ?? []).map((name) => `-l${name}`),
     "-o",
     `${executor.pathOf(scratch)}/program`,
   ];
   try {
     return await withLog(session, `compile-${key}`, {}, async (log) => {
-      const job = plainJob({ image, argv, mounts: [KERNELS, scratch], timeoutSeconds: COMPILE_SECONDS });
+      const job = plainJob({
+        image,
+        argv,
+        mounts: [KERNELS, scratch, ...(own ? [own] : [])],
+        timeoutSeconds: COMPILE_SECONDS,
+      });
       const exit = await runJob(session, executor, job, log);
       if (exit.code !== 0) return { ...explainExit(exit, log.classifier, "build", COMPILE_SECONDS), log: log.name };
       // The cache never holds half a program. Another run that built the same one first is simply replaced.
@@ -71,11 +85,16 @@ export async function compile(
   }
 }
 
-/** Covers the source's whole folder and the shared headers. */
+/** Covers the sources and headers in the source's folder, and the shared headers. */
 function hashSources(source: string, rest: unknown): string {
-  const hash = createHash("sha256").update(JSON.stringify([source, rest]));
-  for (const folder of [dirname(source), "include"].map((name) => join(KERNELS.source, name))) {
-    for (const file of readdirSync(folder).sort()) hash.update(`\0${file}\0`).update(readFileSync(join(folder, file)));
+  const hash = createHash("sha256")
+    .update(JSON.stringify([basename(source), rest]))
+    .update(readFileSync(source));
+  for (const folder of [dirname(source), join(KERNELS.source, "include")]) {
+    const files = readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((name) =>
+      /\.(h|hh|hpp|cuh|hip|cpp|cu|inc)$/.test(name),
+    );
+    for (const file of files.sort()) hash.update(`\0${file}\0`).update(readFileSync(join(folder, file)));
   }
   return hash.digest("hex").slice(0, 24);
 }

@@ -11,7 +11,7 @@ import { type Estimate, estimate, findNeeds } from "./needs.ts";
 import { findEngineFor } from "./run-suite.ts";
 
 export interface Preview extends Estimate {
-  cases: (Pick<Case, "id" | "phase" | "params" | "gpu" | "gfx" | "repeat" | "timeoutSeconds" | "skip"> & {
+  cases: (Pick<Case, "id" | "phase" | "params" | "gpus" | "gfx" | "repeat" | "timeoutSeconds" | "skip"> & {
     workload: string;
     stack: string;
     settings: Record<string, string>;
@@ -29,7 +29,7 @@ export async function previewPlan(plan: Plan, engineChoice: string): Promise<Pre
   const wantsEngine = cases.some(({ stack, skip }) => !skip && !isOnHost(stack));
   return {
     cases: cases.map((planned) => {
-      const { id, workload, stack, phase, params, gpu, gfx, repeat, timeoutSeconds, skip } = planned;
+      const { id, workload, stack, phase, params, gpus, gfx, repeat, timeoutSeconds, skip } = planned;
       const [settings, image] = [chosenSettings(planned), skip ? null : imageFor(planned)];
       return {
         id,
@@ -38,7 +38,7 @@ export async function previewPlan(plan: Plan, engineChoice: string): Promise<Pre
         phase,
         params,
         settings,
-        gpu,
+        gpus,
         gfx,
         repeat,
         timeoutSeconds,
@@ -52,12 +52,12 @@ export async function previewPlan(plan: Plan, engineChoice: string): Promise<Pre
 }
 
 export function describePreview({ cases, needs, diskGb, minutes, engineProblem }: Preview): string[] {
-  const rows = cases.map(({ stack, workload, phase, gpu, settings, repeat, skip }) =>
+  const rows = cases.map(({ stack, workload, phase, gpus, settings, repeat, skip }) =>
     [
       stack,
       workload,
       repeat > 1 ? `${phase} #${repeat}` : phase,
-      String(gpu ?? "-"),
+      gpus.join(",") || "-",
       skip ? `skip: ${skip.reason}` : describeRecord(settings) || "default",
     ].map(printable),
   );

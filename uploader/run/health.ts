@@ -17,33 +17,31 @@ export class GpuHealth {
   constructor(private readonly tools: Tools) {}
 
   /** The case whose fault may have left this one's GPU unusable. */
-  doubtAbout({ gpu }: Case): Case | undefined {
-    return gpu === null ? undefined : this.doubts.get(gpu);
+  doubtAbout({ gpus }: Case): Case | undefined {
+    return gpus.map((gpu) => this.doubts.get(gpu)).find(Boolean);
   }
 
-  /** Takes in a case's outcome. False where its GPU has stopped working. */
-  async review(planned: Case, { outcome, facts, stuck }: Execution): Promise<boolean> {
-    const { gpu } = planned;
-    if (gpu === null) return true;
-    const canary = this.canaries.get(gpu);
-    if (outcome.status === "pass") {
+  /** Takes in a case's outcome, and gives those of its GPUs that have stopped working. */
+  async review(planned: Case, { outcome, facts, stuck }: Execution): Promise<number[]> {
+    if (stuck) return planned.gpus;
+    // A user's command that checks nothing may never have touched the GPU.
+    if (outcome.status === "pass" && outcome.measurements.some(({ check }) => check === "pass")) {
       const seconds = facts.seconds ?? 0;
-      // A user's command that checks nothing may never have touched the GPU.
-      if (outcome.measurements.some(({ check }) => check === "none")) return true;
-      if (!canary || seconds < canary.seconds) this.canaries.set(gpu, { planned, seconds });
-      this.doubts.delete(gpu);
-      return true;
+      for (const gpu of planned.gpus) {
+        if (seconds < (this.canaries.get(gpu)?.seconds ?? Number.POSITIVE_INFINITY))
+          this.canaries.set(gpu, { planned, seconds });
+        this.doubts.delete(gpu);
+      }
     }
-    if (stuck) return false;
-    if (
-      outcome.status !== "fail" ||
-      !["run", "check"].includes(outcome.failure.stage) ||
-      !isGpuFault(outcome.failure.category)
-    )
-      return true;
-    if (canary) return this.passesAgain(canary.planned, canary.seconds);
-    if (!this.doubts.has(gpu)) this.doubts.set(gpu, planned);
-    return true;
+    if (outcome.status !== "fail" || outcome.failure.stage === "build" || !isGpuFault(outcome.failure.category))
+      return [];
+    const wedged: number[] = [];
+    for (const gpu of planned.gpus) {
+      const canary = this.canaries.get(gpu);
+      if (!canary) this.doubts.set(gpu, this.doubts.get(gpu) ?? planned);
+      else if (!(await this.passesAgain(canary.planned, canary.seconds))) wedged.push(gpu);
+    }
+    return wedged;
   }
 
   private async passesAgain(planned: Case, seconds: number): Promise<boolean> {
@@ -51,7 +49,9 @@ export class GpuHealth {
     const timeoutSeconds = Math.min(planned.timeoutSeconds, 60 + 5 * seconds);
     for (const wait of RESET_WAITS_SECONDS) {
       await sleep(wait * 1000);
-      session.progress.begin(`checking GPU ${planned.gpu} with ${planned.workload.id} on ${planned.stack.id}`);
+      session.progress.begin(
+        `checking GPU ${planned.gpus.join(",")} with ${planned.workload.id} on ${planned.stack.id}`,
+      );
       const { outcome, stuck } = await runCase(
         this.tools,
         { ...planned, id: `${planned.id}-health`, timeoutSeconds },

@@ -22,7 +22,7 @@ export function jobFor(
   planned: Case,
   place: Place,
   system: Sysroot,
-  gpu: LocalGpu | undefined,
+  gpus: LocalGpu[],
 ): { job: Job; context: CommandContext } {
   const { workload, stack } = planned;
   const { executor, image, binaries, model } = place;
@@ -35,6 +35,7 @@ export function jobFor(
     backend: stack.backend,
     params: planned.params,
     options: inGroup(settings, "options"),
+    gpuCount: gpus.length,
     kernels: executor.pathOf(KERNELS),
     binary: binaries ? `${executor.pathOf(binaries)}/program` : "",
     model: model && executor.pathOf(model.entry),
@@ -44,12 +45,12 @@ export function jobFor(
     argv: workload.command(context),
     env: {
       ...(suiteFolder && { KNOWNGOOD_SUITE: executor.pathOf(suiteFolder) }),
-      ...(gpu && image === null && selectOnHost(gpu)),
+      ...(image === null && selectOnHost(gpus)),
       ...inGroup(planned.settings, "env"),
     },
     secrets: workload.secrets ?? [],
     mounts: [KERNELS, binaries, suiteFolder, model?.mounts].flatMap((mount) => mount ?? []),
-    devices: gpu ? deviceNodes(gpu, stack.backend, system) : [],
+    devices: deviceNodes(gpus, stack.backend, system),
     flags: inGroup(settings, "container"),
     timeoutSeconds: planned.timeoutSeconds,
   };

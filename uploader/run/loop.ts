@@ -29,12 +29,12 @@ export async function runCases(
     done.set(planned.id, results);
   };
   const health = new GpuHealth(tools);
-  const wedged = new Set<number | null>();
+  const wedged = new Set<number>();
   const doubted = new Map<Case, Execution>();
 
   for (const [index, planned] of cases.entries()) {
     stop.signal.throwIfAborted();
-    if (isSettled(done.get(planned.id)) || wedged.has(planned.gpu)) continue;
+    if (isSettled(done.get(planned.id)) || planned.gpus.some((gpu) => wedged.has(gpu))) continue;
     const title = `[${index + 1}/${cases.length}] ${describeCase(planned)}`;
     progress.begin(title);
     const execution =
@@ -57,7 +57,7 @@ export async function runCases(
       `${printable(title)}: ${statusWord(shown.status)}${"failure" in shown ? ` (${shown.failure.category})` : ""}`,
     );
 
-    if (!(await health.review(planned, execution))) wedged.add(planned.gpu);
+    for (const gpu of await health.review(planned, execution)) wedged.add(gpu);
     for (const [earlier, itsExecution] of doubted) {
       if (health.doubtAbout(earlier)) continue;
       record(earlier, itsExecution);
@@ -65,14 +65,11 @@ export async function runCases(
     }
     if (untilWorking && outcome.status === "pass") return [];
   }
-  return [...wedged].flatMap((gpu) => gpu ?? []);
+  return [...wedged];
 }
 
-function isSettled(results: LocalResult[] | undefined): boolean {
-  return (
-    results?.every(({ status, failure }) => status !== "skip" && !PASSING_TROUBLE.includes(failure?.category ?? "")) ??
-    false
-  );
+function isSettled(results: LocalResult[] = []): boolean {
+  return results.some(({ status, failure }) => status !== "skip" && !PASSING_TROUBLE.includes(failure?.category ?? ""));
 }
 
 /** Skips a case whose stack and settings did not pass the phase before. */
@@ -81,7 +78,7 @@ function awaitEarlierPhase(planned: Case, cases: Case[], done: Map<string, Local
   const earlier = cases.filter(
     ({ lineage, phase }) => lineage === planned.lineage && PHASES.indexOf(phase) < PHASES.indexOf(planned.phase),
   );
-  const blocker = earlier.find(({ id }) => !done.get(id)?.every(({ status }) => status === "pass"));
+  const blocker = earlier.find(({ id }) => !done.get(id)?.some(({ status }) => status === "pass"));
   return (
     blocker && {
       outcome: skipped("earlier-phase", `It runs only after its ${blocker.phase} phase has passed.`),

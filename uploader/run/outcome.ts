@@ -45,8 +45,8 @@ export function explainExit(exit: Exit, classifier: LogClassifier, stage: Stage,
 /** What a case was meant to run on. */
 export interface Intent {
   backend: string;
-  /** The PCI address of its GPU. */
-  address: string | null;
+  /** The PCI addresses of its GPUs. */
+  addresses: string[];
   driver: string | undefined;
   /** A shipped workload always says where it ran. */
   needsProof: boolean;
@@ -95,8 +95,8 @@ function findMisplacement({ device }: Reading, intent: Intent): [category: strin
   if (device.driver && intent.driver && device.driver !== intent.driver) return mismatch(device.driver, intent.driver);
   // The function number counts partitions of one GPU.
   const slot = (address: string): string => address.toLowerCase().replace(/\.\d$/, "");
-  if (device.address && intent.address && slot(device.address) !== slot(intent.address)) {
-    return mismatch(`the GPU at ${device.address}`, `the one at ${intent.address}`);
+  if (device.address && intent.addresses.length > 0 && !intent.addresses.map(slot).includes(slot(device.address))) {
+    return mismatch(`the GPU at ${device.address}`, `the one at ${intent.addresses.join(" or ")}`);
   }
   return undefined;
 }

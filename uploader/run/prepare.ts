@@ -35,7 +35,7 @@ export class Preparer {
 
   async prepare(planned: Case): Promise<Ready | NotReady> {
     const { stack, workload } = planned;
-    const key = JSON.stringify([stack.id, workload.tool, workload.source, this.targetOf(planned)]);
+    const key = JSON.stringify([stack.id, workload.tool, workload.native, this.targetOf(planned)]);
     const prepared = this.prepared.get(key) ?? (await this.prepareAnew(planned));
     this.prepared.set(key, prepared);
     return prepared;
@@ -60,9 +60,9 @@ export class Preparer {
     if (obstacle) return { outcome: obstacle, facts: { ...facts, log: probed.log } };
 
     const ready = { executor, image, inheritedEnv: await executor.inheritedEnv(image), binaries: null, facts };
-    if (workload.source === undefined) return ready;
+    if (workload.native === undefined) return ready;
     const compiled = await compile(session, {
-      ...{ source: workload.source, backend: stack.backend, target: this.targetOf(planned), executor, image },
+      ...{ native: workload.native, backend: stack.backend, target: this.targetOf(planned), executor, image },
       compiler: probed.found["path.compiler"] ?? "",
       toolchain: [probed.found, imageDigest],
     });
@@ -85,8 +85,10 @@ export class Preparer {
     return { executor: containers.executor, image, imageDigest };
   }
 
-  private targetOf({ gfx, gpu, stack }: Case): string | null {
-    return stack.backend === "cuda" && gpu !== null ? (this.session.setup.gpus[gpu]?.computeCapability ?? null) : gfx;
+  private targetOf({ gfx, gpus: [gpu], stack }: Case): string | null {
+    return stack.backend === "cuda" && gpu !== undefined
+      ? (this.session.setup.gpus[gpu]?.computeCapability ?? null)
+      : gfx;
   }
 }
 

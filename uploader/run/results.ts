@@ -1,4 +1,4 @@
-import { mapValues } from "../../schema/collections.ts";
+import { mapValues, unique } from "../../schema/collections.ts";
 import { CUSTOM } from "../../schema/identifiers.ts";
 import type { Params } from "../../schema/result.ts";
 import type { LocalResult } from "../../schema/run.ts";
@@ -36,7 +36,7 @@ export function toResults(
     metrics: {},
     spread: {},
     samples: {},
-    devices: planned.gpu === null ? [] : [planned.gpu],
+    devices: planned.gpus,
     checked: false,
     standardParams: planned.standardParams,
     timeoutShortened: planned.timeoutShortened,
@@ -52,10 +52,20 @@ export function toResults(
   if (outcome.status === "skip")
     return [{ ...result(planned.params), skipReason: outcome.skip.reason, note: outcome.skip.note }];
   if (outcome.status !== "pass") return [{ ...result(planned.params), failure: outcome.failure }];
-  return outcome.measurements.map(({ params, samples, check }) => {
+  return outcome.measurements.map(({ params, samples, check, skip }) => {
+    // The program numbers the GPUs that it sees from 0. A result goes by their positions in the setup.
+    const named = Object.entries(params).flatMap(([name, value]) => {
+      const gpu = ["gpu", "peer"].includes(name) && typeof value === "number" ? planned.gpus[value] : undefined;
+      return gpu === undefined ? [] : [[name, gpu] as const];
+    });
+    const own = {
+      ...result({ ...planned.params, ...params, ...Object.fromEntries(named) }),
+      ...(named.length > 0 && { devices: unique(named.map(([, gpu]) => gpu)) }),
+    };
+    if (skip) return { ...own, status: "skip", skipReason: skip.reason, note: skip.message };
     const summaries = mapValues(samples, summarise);
     return {
-      ...result({ ...planned.params, ...params }),
+      ...own,
       metrics: mapValues(summaries, ({ median }) => median),
       spread: mapValues(summaries, ({ spread }) => spread),
       samples,

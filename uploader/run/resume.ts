@@ -64,7 +64,7 @@ export async function settleInterrupted(folder: RunFolder, plan: Plan, word: str
   if (last?.event !== "started" || last.bootId === readBootId(plan.system)) return;
   const planned = plan.cases.find(({ id }) => id === last.case);
   if (!planned) return;
-  const evidence = planned.gpu === null ? undefined : await findCrashEvidence(last.bootId, last.time);
+  const evidence = planned.gpus.length === 0 ? undefined : await findCrashEvidence(last.bootId, last.time);
   const decision = word ?? (evidence ? "crash" : await ask(planned));
   if (decision === "retry") return;
   const outcome =

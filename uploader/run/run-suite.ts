@@ -50,7 +50,7 @@ export async function runPlan(plan: Plan, options: RunOptions, resumed?: RunFold
   const { engine } = search;
   try {
     if (resumed) locks.push(await claim(`run/${resumed.header.id}`, `Run ${resumed.header.id} is still running.`));
-    for (const gpu of unique(plan.cases.flatMap(({ gpu, skip }) => (skip ? [] : (gpu ?? []))))) {
+    for (const gpu of unique(plan.cases.flatMap(({ gpus, skip }) => (skip ? [] : gpus)))) {
       const name = `gpu/${plan.setup.gpus[gpu]?.address ?? gpu}`;
       locks.push(
         await claim(name, `Another run is using GPU ${gpu}. Wait for it to end, or choose other GPUs in the suite.`),

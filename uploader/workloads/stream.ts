@@ -8,7 +8,7 @@ export const stream: Workload = {
   summary: "Memory bandwidth by copy, scale, add, triad and dot, with every element checked",
   tool: "compiler",
   backends: ["cpu", "hip", "cuda"],
-  source: "stream/stream.hip",
+  native: { source: "stream/stream.hip" },
   params: {
     arrayMib: z.union([z.literal("auto"), z.int().min(1).max(32_768)], "expected auto, or 1 to 32768"),
     maxSeconds: z.number().positive().max(600),

@@ -2,6 +2,7 @@ import type { z } from "zod";
 import type { Params, Phase } from "../../schema/result.ts";
 import type { OutputStream } from "../execute/executor.ts";
 import type { Backend } from "../profiles/stacks.ts";
+import type { Native } from "./native.ts";
 
 /** A program that is run and checked. A new one is a file here and an entry in benchmarks.ts or applications.ts. */
 export interface Workload {
@@ -12,8 +13,9 @@ export interface Workload {
   /** What a stack must provide. Null for a command that brings its own. */
   tool: string | null;
   backends: readonly Backend[];
-  /** A source under kernels/ that is compiled for the stack first. */
-  source?: string;
+  native?: Native;
+  /** A case gets all chosen GPUs of one model at once. Its results may name some by the params `gpu` and `peer`. */
+  spansGpus?: boolean;
   /** The parameters that a suite may set. */
   params: Record<string, z.ZodType<Params[string]>>;
   /** The options that a suite may set, and their values. An option that is not set is the default. */
@@ -48,7 +50,9 @@ export interface CommandContext {
   params: Params;
   options: Record<string, string>;
   kernels: string;
-  /** The compiled `source`. */
+  /** How many GPUs the program sees. */
+  gpuCount: number;
+  /** The compiled `native` program. */
   binary: string;
   /** The file or folder of the workload's `model`. */
   model?: string;
@@ -79,4 +83,6 @@ export interface Measurement {
   check: "pass" | "fail" | "none";
   /** What was wrong. */
   message?: string;
+  /** This one measurement does not apply, as for a dtype that the GPU lacks. */
+  skip?: { reason: string; message: string };
 }

@@ -1,0 +1,9 @@
+/** A program that is compiled for the stack before it runs. */
+export interface Native {
+  /** Relative to kernels/, or to `folder`. */
+  source: string;
+  /** The folder of a source that is the user's own. */
+  folder?: string;
+  /** To link, by their names in ROCm, such as hipblas. */
+  libraries?: string[];
+}
