@@ -1,13 +1,19 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, type CommandOptions, InvalidArgumentError, Option } from "commander";
 
 export interface JsonOption {
   json?: boolean;
 }
 
 /** Starts a command with what all of them have: --json, and examples in its help. */
-export function defineCommand(parent: Command, usage: string, summary: string, examples: string[]): Command {
+export function defineCommand(
+  parent: Command,
+  usage: string,
+  summary: string,
+  examples: string[],
+  options?: CommandOptions,
+): Command {
   return parent
-    .command(usage)
+    .command(usage, options)
     .description(summary)
     .option("--json", "print JSON on stdout; progress goes to stderr")
     .addHelpText("after", `\nExamples:\n${examples.map((example) => `  knowngood ${example}`).join("\n")}`);

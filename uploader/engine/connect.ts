@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { release } from "node:os";
 import Docker from "dockerode";
 import { z } from "zod";
-import { codeOf, InputError, messageOf } from "../errors.ts";
+import { CommandError, codeOf, InputError, messageOf } from "../errors.ts";
 import { startPodmanService } from "./podman-service.ts";
 
 export interface Engine {
@@ -54,6 +54,13 @@ function listAttempts(choice: string): Attempt[] {
   if (choice === "podman") return CONTAINER_HOST ? at(CONTAINER_HOST) : podman;
   if (choice === "docker") return DOCKER_HOST ? at(DOCKER_HOST) : docker;
   return CONTAINER_HOST || DOCKER_HOST ? at(CONTAINER_HOST || DOCKER_HOST) : [...podman, ...docker];
+}
+
+/** Gives `work` an engine, for a command that is of no use without one. */
+export async function withEngine<Value>(choice: string, work: (engine: Engine) => Promise<Value>): Promise<Value> {
+  const search = await findEngine(choice);
+  if (!search.engine) throw new CommandError(`${search.problem} ${search.fix}`);
+  return work(search.engine).finally(search.engine.close);
 }
 
 export function checkEngineChoice(choice: string): void {

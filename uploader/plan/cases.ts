@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
 import { describeRecord, recordKey } from "../../schema/collections.ts";
 import { type Params, PHASES, type Phase } from "../../schema/result.ts";
-import type { LocalSetup } from "../../schema/run.ts";
+import type { LocalGpu, LocalSetup } from "../../schema/run.ts";
 import type { Workload } from "../workloads/workload.ts";
 import { chooseGpus, type Skip } from "./devices.ts";
 import { DEFAULT, GFX_OPTION, inGroup, splitFactor } from "./factors.ts";
 import { matchesGlob } from "./glob.ts";
-import { isOnHost, type Stack } from "./stack.ts";
+import { isOnHost, needsTarget, type Stack } from "./stack.ts";
 import type { Suite } from "./suite.ts";
 import { checkSize, listVariants, type Variant } from "./variants.ts";
 import type { ChosenWorkload } from "./workloads.ts";
@@ -27,6 +27,8 @@ export interface Case {
   gpus: number[];
   /** The target to build for. */
   gfx: string | null;
+  /** The day, as YYYYMMDD, whose image of a nightly stack is used. */
+  day: string;
   repeat: number;
   timeoutSeconds: number;
   expectedSeconds: number;
@@ -38,6 +40,7 @@ export interface Case {
 export interface Machine {
   setup: LocalSetup;
   env: Record<string, string | undefined>;
+  day: string;
 }
 
 /** Expands a suite into the cases to run on this machine, in order. */
@@ -68,7 +71,7 @@ export function planCases(suite: Suite, machine: Machine): Case[] {
   );
 }
 
-/** Whether a case has every value of a selection. */
+/** Whether a case has every value of a selection. What is not set matches `default`, and no wildcard. */
 export function isSelected(planned: Case, selection: Variant): boolean {
   const {
     stack,
@@ -88,8 +91,13 @@ export function isSelected(planned: Case, selection: Variant): boolean {
   };
   return Object.entries(selection).every(([key, pattern]) => {
     const [group, name] = splitFactor(key);
-    return matchesGlob(String((group === "params" ? params[name] : own[key]) ?? DEFAULT), String(pattern));
+    const value = (group === "params" ? params[name] : own[key]) ?? null;
+    return value === null ? pattern === DEFAULT : matchesGlob(String(value), String(pattern));
   });
+}
+
+export function gpusOf({ gpus }: Pick<Case, "gpus">, setup: LocalSetup): LocalGpu[] {
+  return gpus.flatMap((index) => setup.gpus[index] ?? []);
 }
 
 export function chosenSettings({ settings }: Pick<Case, "settings">): Record<string, string> {
@@ -155,6 +163,7 @@ function listPhases(
       return {
         id: digest([lineage, phase, recordKey(params), timeoutSeconds]),
         ...{ lineage, stack, workload, phase, params, settings, gpus, gfx, timeoutSeconds, skip },
+        day: machine.day,
         repeat: 1,
         expectedSeconds: Math.min(step.expectedSeconds, timeoutSeconds),
         standardParams: steps.some((standard) => recordKey(standard.params) === recordKey(params)),
@@ -190,9 +199,7 @@ function checkTarget(stack: Stack, workload: Workload, gfx: string | null): Skip
   if (stack.backend !== "hip") return undefined;
   if (gfx === null) {
     // Left to itself, hipcc would build for gfx906.
-    const isNeeded =
-      workload.native !== undefined ||
-      JSON.stringify([stack.layers, stack.provides?.[workload.tool ?? ""]]).includes("{gfx}");
+    const isNeeded = workload.native !== undefined || needsTarget(stack, workload.tool);
     return isNeeded
       ? { reason: "no-target", note: "The gfx target is not known. Set it in the suite, as options: { gfx: gfx1151 }." }
       : undefined;

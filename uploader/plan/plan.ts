@@ -18,6 +18,8 @@ export const Scope = z.object({
   backend: Backend.optional(),
   untilWorking: z.boolean().default(false),
   sysroot: z.string().optional(),
+  /** Kept, so that a run which goes on the next morning does not change its nightly. */
+  day: z.string().default(nightlyDay),
 });
 export type Scope = z.infer<typeof Scope>;
 
@@ -39,7 +41,7 @@ export async function makePlan(source: SuiteSource, scope: Scope): Promise<Plan>
   const suite = images.length > 0 ? { ...listed, stacks: images } : listed;
   const system = new Sysroot(scope.sysroot);
   const setup = await fingerprint(system);
-  const all = planCases(suite, { setup, env: process.env });
+  const all = planCases(suite, { setup, env: process.env, day: scope.day });
   if (all.length === 0) {
     throw new InputError(
       `${source.path} gives no case: its stacks provide none of its workloads in these phases, or all are excluded.`,
@@ -60,4 +62,9 @@ export function assertIsThisMachine({ system, setup }: Plan): void {
   throw new InputError(
     `${system.root} has kernel ${setup.kernel.release ?? "unknown"}, and this machine runs ${release()}. Only --dry-run takes another machine's files.`,
   );
+}
+
+/** A machine without a network names the day of the nightly that it was given. */
+export function nightlyDay(): string {
+  return (process.env.KNOWNGOOD_NIGHTLY ?? new Date().toISOString().slice(0, 10)).replaceAll("-", "");
 }

@@ -26,6 +26,11 @@ export function layersFor(stack: Stack, tool: string | null): Layer[] {
   return [...stack.layers, ...((tool && stack.provides?.[tool]) || [])];
 }
 
+/** Whether that image is built for one gfx target. */
+export function needsTarget(stack: Stack, tool: string | null): boolean {
+  return layersFor(stack, tool).some(({ args }) => Object.values(args).some((value) => value.includes("{gfx}")));
+}
+
 export function shippedStack(profile: StackProfile): Stack {
   return { ...profile, image: null, publicId: profile.id };
 }

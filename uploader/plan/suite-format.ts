@@ -24,7 +24,7 @@ const Seconds = z
 
 /** Where a list is expected, one value will do. */
 function listOf<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[]> {
-  return z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item).min(1));
+  return z.union([z.array(item).min(1), item.transform((value) => [value])], "expected a list");
 }
 
 export const StackEntry = z.strictObject({
@@ -58,8 +58,8 @@ export const SuiteFile = z.strictObject({
     .default(SUITE_FORMAT),
   name: z.string().max(100).optional(),
   description: z.string().optional(),
-  stacks: listOf(z.union([z.string(), StackEntry])),
-  workloads: listOf(z.union([z.string(), WorkloadEntry])),
+  stacks: listOf(z.union([z.string(), StackEntry], "expected a list of stacks")),
+  workloads: listOf(z.union([z.string(), WorkloadEntry], "expected a list of workloads")),
   phases: listOf(Phase).default(["check"]).describe("A phase runs only for what passed the one before."),
   env: Values.default({}).describe("Environment variables for every case."),
   container: Values.default({}).describe("Container flags for every case."),
@@ -86,3 +86,8 @@ export const SuiteFile = z.strictObject({
     .describe("Public labels for private names, such as a kernel release or a variable's value."),
 });
 export type SuiteFile = z.infer<typeof SuiteFile>;
+
+/** For editors. docs/suite.schema.json is a copy, which a test keeps current. */
+export function suiteJsonSchema(): string {
+  return `${JSON.stringify({ title: "Knowngood suite", ...z.toJSONSchema(SuiteFile, { io: "input", target: "draft-7" }) }, null, 2)}\n`;
+}

@@ -3,6 +3,7 @@ import { type Mistake, suggest } from "../profiles/yaml.ts";
 import { commandWorkload } from "../workloads/command.ts";
 import { WORKLOADS } from "../workloads/index.ts";
 import type { Workload } from "../workloads/workload.ts";
+import { matchesGlob } from "./glob.ts";
 import type { WorkloadEntry } from "./suite-format.ts";
 
 /** A workload as a suite lists it. */
@@ -30,14 +31,18 @@ export function resolveWorkloads(
       mistakes.push({ path: ["workloads", index], message });
       return [];
     };
-    const shipped = WORKLOADS.find((workload) => workload.id === id.toLowerCase());
+    const shipped = WORKLOADS.filter((workload) => matchesGlob(workload.id, id));
     if (command === undefined) {
       const names = WORKLOADS.map((workload) => workload.id);
-      if (!shipped) return refuse(`unknown workload "${id}". ${suggest(id, names)} One of your own needs a command.`);
+      if (shipped.length === 0)
+        return refuse(`unknown workload "${id}". ${suggest(id, names)} One of your own needs a command.`);
       const [stray] = Object.keys(rest);
-      return stray ? refuse(`${stray} goes with a command of your own.`) : [{ workload: shipped, params, timeout }];
+      return stray
+        ? refuse(`${stray} goes with a command of your own.`)
+        : shipped.map((workload) => ({ workload, params, timeout }));
     }
-    if (shipped || ownIds.has(id)) return refuse(`another workload is named "${id}". Give yours its own id.`);
+    if (shipped.length > 0 || ownIds.has(id))
+      return refuse(`another workload is named "${id}". Give yours its own id.`);
     if (rest.protocol && (rest.metrics || rest.check))
       return refuse("with protocol, the command gives its own metrics and check.");
     ownIds.add(id);

@@ -3,7 +3,7 @@ import { findDeviceObstacle } from "../doctor/devices.ts";
 import { ask } from "../engine/connect.ts";
 import { CommandError, messageOf } from "../errors.ts";
 import type { Job } from "../execute/executor.ts";
-import type { Case } from "../plan/cases.ts";
+import { type Case, gpusOf } from "../plan/cases.ts";
 import { effectiveSettings, jobFor } from "./job.ts";
 import type { KernelLog } from "./kernel-log.ts";
 import type { CaseLog } from "./log.ts";
@@ -64,11 +64,11 @@ async function execute(
   onStart: OnStart,
 ): Promise<Execution> {
   const { stack, workload } = planned;
-  const gpus = planned.gpus.flatMap((index) => session.setup.gpus[index] ?? []);
+  const gpus = gpusOf(planned, session.setup);
   const known = { ...ready.facts, settings: effectiveSettings(planned, ready.inheritedEnv) };
   const model = await obtainModel(session, planned);
   if (model && "failure" in model) return { outcome: model, facts: known };
-  const { job, context } = jobFor(planned, { ...ready, model }, session.system, gpus);
+  const { job, context } = jobFor(planned, { ...ready, model }, session);
 
   const missing = job.devices.find(({ source }) => !existsSync(source));
   if (missing) return { outcome: deviceError(session, job), facts: known };

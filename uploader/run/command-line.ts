@@ -3,9 +3,9 @@ import type { Job } from "../execute/executor.ts";
 import { shellWord } from "../terminal/text.ts";
 
 /** The line that a user would type to run a job. */
-export function commandLineOf(job: Job, engine: EngineTraits | null, interactive = false): string[] {
+export function commandLineOf(job: Job, engine: EngineTraits | null): string[] {
   if (job.image !== null && engine) {
-    return [engine.kind, "run", "--rm", ...(interactive ? ["-it"] : []), ...toArguments(specifyContainer(job, engine))];
+    return [engine.kind, "run", "--rm", ...toArguments(specifyContainer(job, engine))];
   }
   const variables = Object.entries(job.env);
   const changes = [

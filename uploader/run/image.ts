@@ -17,14 +17,11 @@ import { type Session, withLog } from "./session.ts";
 /** A build may compile a large program on a slow machine, but not for ever. */
 const BUILD_SECONDS = 4 * 3600;
 
-export type ImageNeed = Pick<Case, "stack" | "gfx"> & { workload: Pick<Case["workload"], "tool"> };
+export type ImageNeed = Pick<Case, "stack" | "gfx" | "day"> & { workload: Pick<Case["workload"], "tool"> };
 export type BuildFailed = Failed & { log: string };
 
-/** Fixed when the program starts, so that a run across midnight keeps to one nightly. */
-const TODAY = new Date().toISOString().slice(0, 10).replaceAll("-", "");
-
-export function buildsFor({ stack, workload, gfx }: ImageNeed): Build[] {
-  return planBuilds(layersFor(stack, workload.tool), { date: TODAY, ...(gfx && { gfx }) });
+export function buildsFor({ stack, workload, gfx, day }: ImageNeed): Build[] {
+  return planBuilds(layersFor(stack, workload.tool), { date: day, ...(gfx && { gfx }) });
 }
 
 /** The image that a case runs in. Null on the host. */

@@ -1,14 +1,13 @@
-import type { LocalGpu } from "../../schema/run.ts";
 import { deviceNodes } from "../doctor/devices.ts";
 import type { Executor, Job, Mount } from "../execute/executor.ts";
-import type { Sysroot } from "../fingerprint/sysroot.ts";
 import type { MountedModel } from "../models/mounts.ts";
-import { type Case, chosenSettings } from "../plan/cases.ts";
+import { type Case, chosenSettings, gpusOf } from "../plan/cases.ts";
 import { selectOnHost } from "../plan/devices.ts";
 import { asFactors, GFX_OPTION, inGroup } from "../plan/factors.ts";
 import { isSetting } from "../profiles/settings.ts";
 import type { CommandContext } from "../workloads/workload.ts";
 import { KERNELS } from "./compile.ts";
+import type { Session } from "./session.ts";
 
 export interface Place {
   executor: Pick<Executor, "pathOf">;
@@ -21,10 +20,10 @@ export interface Place {
 export function jobFor(
   planned: Case,
   place: Place,
-  system: Sysroot,
-  gpus: LocalGpu[],
+  { system, setup }: Pick<Session, "system" | "setup">,
 ): { job: Job; context: CommandContext } {
   const { workload, stack } = planned;
+  const gpus = gpusOf(planned, setup);
   const { executor, image, binaries, model } = place;
   const suiteFolder: Mount | undefined = workload.custom && {
     source: workload.custom.folder,

@@ -1,4 +1,3 @@
-import { dirname } from "node:path";
 import { codeOf, messageOf } from "../errors.ts";
 import { ModelFailure } from "../models/failure.ts";
 import { type MountedModel, mountOwn, mountShipped } from "../models/mounts.ts";
@@ -7,7 +6,7 @@ import { describeGate, ModelSource } from "../models/source.ts";
 import { ModelStore } from "../models/store.ts";
 import type { Case } from "../plan/cases.ts";
 import { findModel, type Model } from "../profiles/models.ts";
-import { RunFolder } from "./folder.ts";
+
 import type { Need } from "./needs.ts";
 import { type Failed, failedWith, type Skipped, skipped } from "./outcome.ts";
 import type { Session } from "./session.ts";
@@ -47,11 +46,11 @@ function shippedModelOf({ workload, params }: Case): Model | undefined {
   return name === undefined ? undefined : findModel(name);
 }
 
-async function obtainAnew({ folder, stop, progress }: Session, name: string): Promise<MountedModel | Failed> {
+async function obtainAnew({ suiteFolder, stop, progress }: Session, name: string): Promise<MountedModel | Failed> {
   const model = findModel(name);
   try {
     if (model) return mountShipped(model, await pullModel(model, { env: process.env, signal: stop.signal, progress }));
-    return mountOwn(name, dirname(RunFolder.open(folder).header.suite.path ?? "."));
+    return mountOwn(name, suiteFolder);
   } catch (error) {
     stop.signal.throwIfAborted();
     if (!(error instanceof ModelFailure) && codeOf(error) === undefined) throw error;

@@ -1,14 +1,14 @@
 import { unique } from "../../schema/collections.ts";
 import { toTimestamp } from "../../schema/identifiers.ts";
 import { checkEngineChoice, type EngineSearch, findEngine } from "../engine/connect.ts";
-import { containerExecutor, removeOrphans } from "../engine/containers.ts";
+import { removeOrphans } from "../engine/containers.ts";
 import { CommandError, Interrupt } from "../errors.ts";
 import type { Case } from "../plan/cases.ts";
 import { assertIsThisMachine, type Plan } from "../plan/plan.ts";
 import { isOnHost } from "../plan/stack.ts";
 import { isLocked, type Release, tryLock } from "../state/lock.ts";
 import { tell } from "../terminal/output.ts";
-import { createProgress } from "../terminal/progress.ts";
+
 import { agreeOnDownloads, likeliestFirst } from "./agenda.ts";
 import type { RunFolder } from "./folder.ts";
 import { KernelLog } from "./kernel-log.ts";
@@ -17,7 +17,7 @@ import { findNeeds } from "./needs.ts";
 import { Preparer } from "./prepare.ts";
 import { startRunFolder } from "./provenance.ts";
 import { settleInterrupted } from "./resume.ts";
-import type { Session } from "./session.ts";
+import { openSession } from "./session.ts";
 
 export interface RunOptions {
   engine: string;
@@ -94,17 +94,9 @@ async function runInFolder(
   search: EngineSearch,
   options: RunOptions,
 ): Promise<StopReason | null> {
-  const { system, setup } = plan;
-  const stop = new AbortController();
-  const relay = (): void => stop.abort(options.signal.reason);
-  if (options.signal.aborted) relay();
-  options.signal.addEventListener("abort", relay);
-  const deadline = options.maxTime && setTimeout(() => stop.abort(new OutOfTime()), options.maxTime * 1000);
-  const containers = search.engine
-    ? { engine: search.engine, executor: containerExecutor(search.engine, folder.header.id) }
-    : { reason: "no-engine", note: `${search.problem} ${search.fix}` };
-  const session: Session = { system, setup, folder: folder.path, containers, stop, progress: createProgress() };
-  const tools = { session, preparer: new Preparer(session), kernelLog: new KernelLog(system) };
+  const session = openSession(plan, { folder: folder.path, owner: folder.header.id }, search, options.signal);
+  const deadline = options.maxTime && setTimeout(() => session.stop.abort(new OutOfTime()), options.maxTime * 1000);
+  const tools = { session, preparer: new Preparer(session), kernelLog: new KernelLog(plan.system) };
   try {
     const wedged = await runCases(tools, folder, cases, plan.scope.untilWorking);
     if (wedged.length > 0) return "gpu-unhealthy";

@@ -1,9 +1,12 @@
+import { dirname } from "node:path";
 import type { LocalSetup } from "../../schema/run.ts";
-import type { Engine } from "../engine/connect.ts";
+import type { Engine, EngineSearch } from "../engine/connect.ts";
+import { containerExecutor } from "../engine/containers.ts";
 import type { Executor, Exit, Job } from "../execute/executor.ts";
 import type { Sysroot } from "../fingerprint/sysroot.ts";
 import type { Skip } from "../plan/devices.ts";
-import type { Progress } from "../terminal/progress.ts";
+import type { Plan } from "../plan/plan.ts";
+import { createProgress, type Progress } from "../terminal/progress.ts";
 import { commandLineOf, toShellLine } from "./command-line.ts";
 import { CaseLog, type LogOptions } from "./log.ts";
 
@@ -13,11 +16,31 @@ export interface Session {
   setup: LocalSetup;
   /** Where logs go. */
   folder: string;
+  /** What the paths in the suite are relative to. */
+  suiteFolder: string;
   /** An engine and its executor, or why container stacks are skipped. */
   containers: { engine: Engine; executor: Executor } | Skip;
   /** Aborting it stops the run, and the reason is thrown. */
   stop: AbortController;
   progress: Progress;
+}
+
+/** `owner` marks the session's containers. */
+export function openSession(
+  { system, setup, suite }: Pick<Plan, "system" | "setup"> & { suite?: Plan["suite"] },
+  place: { folder: string; owner: string },
+  search: EngineSearch,
+  signal: AbortSignal,
+): Session {
+  const stop = new AbortController();
+  const relay = (): void => stop.abort(signal.reason);
+  if (signal.aborted) relay();
+  signal.addEventListener("abort", relay);
+  const containers = search.engine
+    ? { engine: search.engine, executor: containerExecutor(search.engine, place.owner) }
+    : { reason: "no-engine", note: `${search.problem} ${search.fix}` };
+  const suiteFolder = dirname(suite?.source.path ?? ".");
+  return { system, setup, folder: place.folder, suiteFolder, containers, stop, progress: createProgress() };
 }
 
 /** Gives `work` a log of its own in the run folder. */

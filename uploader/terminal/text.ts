@@ -5,7 +5,13 @@ export function printable(text: string): string {
   return stripVTControlCharacters(text).replace(/[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu, " ");
 }
 
-/** Quotes a word for a POSIX shell, where it needs it. */
+/** Quotes a word for a shell, where it needs it. */
 export function shellWord(word: string): string {
+  // A line is printed as well as run, so a control character is spelled out.
+  if (/\p{Cc}/u.test(word)) return `$'${word.replace(/[\p{Cc}\\']/gu, spellOut)}'`;
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+function spellOut(character: string): string {
+  return [...Buffer.from(character)].map((byte) => `\\${byte.toString(8).padStart(3, "0")}`).join("");
 }

@@ -1,0 +1,19 @@
+version: 1
+name: standard
+description: The checks that the community matrix is made of, on the stacks that most people choose between.
+stacks:
+  [
+    host-hip,
+    vulkan-radv,
+    rocm-7.2,
+    fedora-rocm,
+    therock-nightly,
+    rocm-7.1.1,
+    rocm-6.4.4,
+    vulkan-amdvlk,
+    pytorch-rocm7.2-py3.12,
+    pytorch-therock-py3.12,
+    pytorch-rocm6.4-py3.12,
+  ]
+workloads: [llama-cpp, pytorch, stream, whisper-cpp]
+phases: [check, performance]

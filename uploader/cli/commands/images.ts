@@ -1,0 +1,167 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { unique } from "../../../schema/collections.ts";
+import { formatBytes, plural } from "../../../web/format.ts";
+import { type Engine, withEngine } from "../../engine/connect.ts";
+import { EXIT } from "../../errors.ts";
+import { fingerprint } from "../../fingerprint/index.ts";
+import { Sysroot } from "../../fingerprint/sysroot.ts";
+import { assertHaveTargets, chooseRecipes, type RecipeChoice } from "../../images/recipes.ts";
+import { listImages, loadImages, removeImages, type StoredImage, saveImages } from "../../images/store.ts";
+import { buildRecipes, listCommands, openShell } from "../../images/workshop.ts";
+import { type Plan, Scope } from "../../plan/plan.ts";
+import type { ImageNeed } from "../../run/image.ts";
+import { findEngineFor } from "../../run/run-suite.ts";
+import { startAnew } from "../../run/start.ts";
+import { answer, colour, table } from "../../terminal/output.ts";
+import { printable } from "../../terminal/text.ts";
+import { defineCommand, engineOption, type JsonOption, scopeOptions, yesOption } from "../options.ts";
+
+type Options = JsonOption & RecipeChoice & { engine: string; all?: boolean; dryRun?: boolean; yes?: boolean };
+
+export function register(program: Command): void {
+  const images = program.command("images").description("build, list, prune, copy and enter the images of stacks");
+  const define = (usage: string, summary: string, examples: string[]): Command =>
+    defineCommand(
+      images,
+      usage,
+      summary,
+      examples.map((example) => `images ${example}`),
+      { isDefault: usage === "list" },
+    ).addOption(engineOption());
+  const withRecipes = (command: Command): Command =>
+    command
+      .option("--tool <tool>", "only the image for this tool, such as compiler, llama-cpp or torch")
+      .option("--gfx <target>", "the target to build for (default: this machine's); may be repeated", collectTarget);
+
+  withRecipes(define("list", "list the images that have been built", ["list"])).action(list);
+  withRecipes(
+    define("build <stacks...>", "build stacks ahead of a run", ["build rocm-7.2 --tool llama-cpp --gfx gfx1151"]),
+  ).action(build);
+  withRecipes(
+    define("prune", "remove the images that no shipped stack uses on this machine today", ["prune --dry-run"]),
+  )
+    .option("--all", "remove every image that Knowngood has built")
+    .option("--dry-run", "only say which")
+    .action(prune);
+  withRecipes(
+    define("save <file> <stacks...>", "write built images to a file, for a machine without a network", [
+      "save stacks.tar 'rocm-7*' --gfx gfx942",
+    ]),
+  ).action(save);
+  define("load <file>", "read the images of such a file", ["load stacks.tar"]).action(load);
+  withRecipes(
+    define("shell <stack> [command...]", "open a shell in a stack, with the GPUs and the current folder", [
+      "shell rocm-7.2 --tool llama-cpp",
+      "shell debian-rocm -- hipcc --version",
+    ]),
+  ).action(shell);
+  const command = define("command [suite]", "print the exact podman or docker line of each case", [
+    "command standard --only rocm-7.2,llama-cpp",
+  ]);
+  for (const option of [...scopeOptions(), yesOption("a large download")]) command.addOption(option);
+  command.action(printCommands);
+}
+
+function collectTarget(target: string, earlier: string[] = []): string[] {
+  if (!/^gfx[0-9a-f]{3,4}$/.test(target)) throw new InvalidArgumentError("Expected a target such as gfx1151.");
+  return [...earlier, target];
+}
+
+type Work = (engine: Engine, recipes: ImageNeed[], machine: Pick<Plan, "system" | "setup">) => Promise<void>;
+
+async function onRecipes(patterns: string[], options: Options, work: Work): Promise<void> {
+  const system = new Sysroot();
+  const setup = await fingerprint(system);
+  const recipes = chooseRecipes(patterns, options, setup);
+  await withEngine(options.engine, (engine) => work(engine, recipes, { system, setup }));
+}
+
+function list(options: Options): Promise<void> {
+  return onRecipes(["*"], options, async (engine, recipes) => {
+    const images = await listImages(engine, recipes);
+    answer(options, { images }, () => (images.length > 0 ? describeImages(images) : ["No image has been built yet."]));
+  });
+}
+
+function describeImages(images: StoredImage[]): string[] {
+  const stacks = ({ usedBy }: StoredImage): string => {
+    const names = unique(usedBy.map((use) => use.split(" ")[0]));
+    return names.length > 2
+      ? `${names[0]} and ${names.length - 1} more`
+      : names.join(", ") || colour.dim("no shipped stack");
+  };
+  return table(
+    ["Image", "Size", "Used by"],
+    images.map((image) => [printable(image.tag), formatBytes(image.bytes), stacks(image)]),
+  );
+}
+
+function build(patterns: string[], options: Options): Promise<void> {
+  return onRecipes(patterns, options, async (engine, recipes, machine) => {
+    assertHaveTargets(recipes);
+    const images = await buildRecipes(machine, engine, recipes);
+    if (images.some(({ failure }) => failure)) process.exitCode = EXIT.failed;
+    answer(options, { images }, () => [
+      ...table(
+        ["Stack", "Tool", "Image"],
+        images.map(({ stack, tool, image, failure }) => [
+          stack,
+          tool ?? "",
+          failure ? colour.red(failure.category) : (image ?? ""),
+        ]),
+      ),
+      ...unique(
+        images.flatMap(({ failure }) =>
+          failure ? [`\n${printable(failure.message)}\n${printable(failure.log)}`] : [],
+        ),
+      ),
+    ]);
+  });
+}
+
+function prune(options: Options): Promise<void> {
+  return onRecipes(["*"], options, async (engine, recipes) => {
+    const unwanted = (await listImages(engine, recipes)).filter(({ usedBy }) => options.all || usedBy.length === 0);
+    const kept = options.dryRun ? [] : await removeImages(engine, unwanted);
+    const removed = unwanted.filter(({ tag }) => !kept.some((it) => it.tag === tag));
+    answer(options, { removed, kept }, () => [
+      ...(removed.length > 0 ? describeImages(removed) : []),
+      ...kept.map(({ tag, reason }) => printable(`Kept ${tag}: ${reason}`)),
+      `${options.dryRun ? "Would remove" : "Removed"} ${plural(removed.length, "image")}.`,
+    ]);
+  });
+}
+
+function save(file: string, patterns: string[], options: Options): Promise<void> {
+  return onRecipes(patterns, options, async (engine, recipes) => {
+    const images = await saveImages(engine, recipes, file);
+    answer(options, { file, images }, () => [
+      ...images,
+      printable(`Saved ${plural(images.length, "image")} in ${file}.`),
+    ]);
+  });
+}
+
+async function load(file: string, options: Options): Promise<void> {
+  const images = await withEngine(options.engine, (engine) => loadImages(engine, file));
+  answer(options, { images }, () => [...images, `Loaded ${plural(images.length, "image")} of Knowngood's.`]);
+}
+
+function shell(stack: string, argv: string[], options: Options): Promise<void> {
+  return onRecipes([stack], options, async (engine, recipes, machine) => {
+    assertHaveTargets(recipes.slice(0, 1));
+    process.exitCode = await openShell(machine, engine, recipes, argv);
+  });
+}
+
+async function printCommands(suite: string | undefined, options: Options): Promise<void> {
+  const { plan } = await startAnew(suite, Scope.parse(options));
+  const search = await findEngineFor(plan, options.engine);
+  const cases = await listCommands(plan, search, options.yes ?? false).finally(() => search.engine?.close());
+  answer(options, { cases }, () =>
+    cases.flatMap(({ title, command, note }) => [
+      colour.dim(printable(`# ${title}${note ? `: ${note}` : ""}`)),
+      ...(command ? [command] : []),
+    ]),
+  );
+}

@@ -1,0 +1,96 @@
+import { createReadStream, createWriteStream } from "node:fs";
+import { rename, rm, stat } from "node:fs/promises";
+import { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import { z } from "zod";
+import { groupBy } from "../../schema/collections.ts";
+import type { Engine } from "../engine/connect.ts";
+import { BuildFailure, followProgress, IMAGE_PREFIX, inspectImage } from "../engine/images.ts";
+import { CommandError, InputError, messageOf } from "../errors.ts";
+import { buildsFor, type ImageNeed, imageFor } from "../run/image.ts";
+import { describeRecipe } from "./recipes.ts";
+
+export interface StoredImage {
+  tag: string;
+  /** With its layers, which it may share. */
+  bytes: number;
+  created: number;
+  /** The recipes that it is, or is a layer of. Empty for one that is out of date or from a user's own suite. */
+  usedBy: string[];
+}
+
+const Listing = z.array(z.object({ RepoTags: z.array(z.string()).nullish(), Size: z.number(), Created: z.number() }));
+
+/** The images that Knowngood has built, the newest first. */
+export async function listImages(engine: Engine, recipes: ImageNeed[]): Promise<StoredImage[]> {
+  const uses = groupBy(
+    recipes.flatMap((recipe) => buildsFor(recipe).map(({ tag }) => ({ tag, recipe }))),
+    ({ tag }) => tag,
+  );
+  return Listing.parse(await engine.client.listImages())
+    .flatMap(({ RepoTags, Size, Created }) =>
+      (RepoTags ?? [])
+        .filter((tag) => tag.startsWith(IMAGE_PREFIX))
+        .map((tag) => ({
+          tag,
+          bytes: Size,
+          created: Created,
+          usedBy: uses.get(tag)?.map(({ recipe }) => describeRecipe(recipe)) ?? [],
+        })),
+    )
+    .sort((left, right) => right.created - left.created || right.bytes - left.bytes);
+}
+
+/** Never by force: an image that a container uses stays, with the engine's reason. */
+export async function removeImages(engine: Engine, images: StoredImage[]): Promise<{ tag: string; reason: string }[]> {
+  const kept: { tag: string; reason: string }[] = [];
+  for (const { tag } of images) {
+    await engine.client
+      .getImage(tag)
+      .remove()
+      .catch((error: unknown) => kept.push({ tag, reason: messageOf(error) }));
+  }
+  return kept;
+}
+
+/** Writes the built images among `recipes` into one archive, and gives their tags. */
+export async function saveImages(engine: Engine, recipes: ImageNeed[], file: string): Promise<string[]> {
+  const tags: string[] = [];
+  for (const tag of new Set(recipes.flatMap((recipe) => imageFor(recipe) ?? []))) {
+    if (await inspectImage(engine, tag)) tags.push(tag);
+  }
+  if (tags.length === 0)
+    throw new InputError("None of those images is built. Build them first: knowngood images build STACK");
+  const path = `/images/get?${tags.map((tag) => `names=${encodeURIComponent(tag)}`).join("&")}`;
+  const archive = await new Promise<Readable>((resolve, reject) =>
+    engine.client.modem.dial({ path, method: "GET", isStream: true, statusCodes: { 200: true } }, (error, stream) =>
+      stream instanceof Readable ? resolve(stream) : reject(error),
+    ),
+  );
+  // A file that is cut short must not pass for an archive, or replace a whole one.
+  const draft = `${file}.part`;
+  try {
+    await pipeline(archive, createWriteStream(draft));
+    await rename(draft, file);
+  } finally {
+    await rm(draft, { force: true });
+  }
+  return tags;
+}
+
+/** Gives the engine's own account of what it loaded. */
+export async function loadImages(engine: Engine, file: string): Promise<string[]> {
+  if (!(await stat(file).catch(() => undefined))?.isFile()) throw new InputError(`There is no file ${file}.`);
+  let said = "";
+  try {
+    await followProgress(engine.client.loadImage(createReadStream(file), { quiet: true }), (text) => {
+      said += text;
+    });
+  } catch (error) {
+    if (!(error instanceof BuildFailure)) throw error;
+    throw new CommandError(
+      `The engine could not load ${file}: ${error.message}\nExpected a file that knowngood images save wrote.`,
+    );
+  }
+  return said.match(/localhost\/knowngood\/[\w.-]+:[0-9a-f]+/g) ?? [];
+}
