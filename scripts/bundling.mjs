@@ -34,6 +34,7 @@ export const NODE_BUNDLE = {
   platform: "node",
   target: "node20",
   external: ["miniflare"],
+  loader: { ".css": "text" },
   plugins: [withoutRemoteEngines],
   // CommonJS libraries call require for Node's own modules.
   banner: {

@@ -1,0 +1,48 @@
+import { type Command, Option } from "commander";
+import { analyzeFailures } from "../../report/analyze.ts";
+import { FORMATS, type Format } from "../../report/formats.ts";
+import { openRuns } from "../../report/runs.ts";
+import { writeReport } from "../../report/write.ts";
+import { answer } from "../../terminal/output.ts";
+import { printable } from "../../terminal/text.ts";
+import { defineCommand, type JsonOption } from "../options.ts";
+
+interface Options extends JsonOption {
+  format: Format;
+  out?: string;
+  analyze?: string;
+}
+
+export function register(program: Command): void {
+  defineCommand(program, "report", "show what works, what is fastest, which settings matter and why cases failed", [
+    "report",
+    "report --format html > report.html",
+    "report --out results/kernel-6.18",
+    "report --analyze 'ollama run qwen3'",
+    "report nodes/*/",
+  ])
+    .argument("[runs...]", "IDs or folders (default: the latest); several are ranked as nodes")
+    .addOption(
+      new Option("--format <format>", "md and html leave out private names and log text")
+        .choices(Object.keys(FORMATS))
+        .default("table"),
+    )
+    .option("--out <folder>", "write the suite, environment and findings in every format there, fit to commit")
+    .addOption(
+      new Option("--analyze <command>", "pipe a redacted digest of the failures to your LLM command").conflicts("out"),
+    )
+    .action(async (references: string[], options: Options, command: Command) => {
+      const format = options.json ? "json" : options.format;
+      if (options.json && !["table", "json"].includes(options.format))
+        command.error(`error: --json cannot be used with --format ${options.format}`);
+      const opened = openRuns(references);
+      const output = { json: format === "json" };
+      if (options.analyze !== undefined) {
+        const analysis = await analyzeFailures(opened, options.analyze);
+        answer(output, { analysis }, () => [analysis ?? "Nothing failed, so the command was not run."]);
+      } else if (options.out !== undefined) {
+        const files = await writeReport(opened, options.out || ".");
+        answer(output, { files }, () => files.map(printable));
+      } else process.stdout.write(FORMATS[format](opened));
+    });
+}

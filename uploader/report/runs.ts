@@ -1,0 +1,36 @@
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { join, sep } from "node:path";
+import { groupBy } from "../../schema/collections.ts";
+import type { Run } from "../../schema/run.ts";
+import { InputError } from "../errors.ts";
+import { RunFolder } from "../run/folder.ts";
+
+export interface OpenRun {
+  run: Run;
+  path: string;
+  /** The path as the user gave it, where they gave one. */
+  given: string | undefined;
+}
+
+/** Opens runs by ID or folder; the latest where none is named. A run that is named twice counts once. */
+export function openRuns(references: readonly string[]): OpenRun[] {
+  const opened = (references.length > 0 ? references : ["latest"]).map(openRun);
+  return [...groupBy(opened, ({ run }) => run.id).values()].map(([first]) => first);
+}
+
+export function openRun(reference: string): OpenRun {
+  const isRunFolder = existsSync(join(reference, "run.json"));
+  if (reference === "" || (reference.includes(sep) && !isRunFolder))
+    throw new InputError(`"${reference}" is not a run's folder. Give a run's ID, or the folder that holds run.json.`);
+  const folder = RunFolder.open(reference);
+  if (!existsSync(join(folder.path, "journal.jsonl")))
+    throw new InputError(`${folder.path} lacks journal.jsonl, which holds the results. Copy the run's whole folder.`);
+  return { run: folder.read(), path: folder.path, given: isRunFolder ? reference : undefined };
+}
+
+/** A file of a run, if it is there. A copied run may name, or link to, any path: only its own files are read. */
+export function findRunFile({ path }: OpenRun, name: string): string | undefined {
+  if (!existsSync(join(path, name))) return undefined;
+  const real = realpathSync(join(path, name));
+  return real.startsWith(realpathSync(path) + sep) && statSync(real).isFile() ? real : undefined;
+}

@@ -1,0 +1,159 @@
+import { describeRecord, groupBy, unique } from "../../schema/collections.ts";
+import type { FailureGroup, Findings, RunSummary } from "../../schema/findings.ts";
+import type { Support } from "../../schema/findings-outcomes.ts";
+import type { Settings } from "../../schema/result.ts";
+import { describeGpu, formatTime, plural } from "../format.ts";
+import {
+  type Block,
+  type Cell,
+  type Document,
+  describeEach,
+  LIMITS,
+  note,
+  section,
+  type Tone,
+  tabulate,
+} from "./blocks.ts";
+import { describeEffects } from "./changes.ts";
+import { describeNodes, describeOutliers, nameNodes } from "./nodes.ts";
+import { describeSpeeds } from "./speeds.ts";
+import { describeDevice, listSome } from "./wording.ts";
+
+/** `folders` has the paths by which the user named runs, for a report that stays on this machine. */
+export function describeFindings(findings: Findings, folders: ReadonlyMap<string, string> = new Map()): Document {
+  const { runs, speeds, effects } = findings;
+  const unfinished = runs.filter(({ complete }) => !complete).map(({ id }) => id);
+  const disturbed = runs.flatMap(({ id, disturbed }) =>
+    disturbed > 0 ? `${plural(disturbed, "result")} of ${id}` : [],
+  );
+  const warning = [
+    ...note(unfinished.length > 0 && `Not finished, so cases may be missing: ${listSome(unfinished)}`),
+    ...note(disturbed.length > 0 && `The GPU was throttled or busy for ${listSome(disturbed)}.`),
+  ];
+  const [run] = runs;
+  if (run && runs.length === 1) {
+    return {
+      title: `Knowngood report: ${run.suite}`,
+      blocks: [
+        describeRun(run),
+        ...warning,
+        ...describeSupport(findings),
+        ...describeSpeeds(speeds),
+        ...describeEffects(effects),
+        ...describeOutliers(findings),
+        ...describeFailures(findings),
+      ],
+    };
+  }
+  return {
+    title: `Knowngood report: ${plural(runs.length, "run")} on ${plural(unique(runs.map(({ node }) => node)).length, "node")}`,
+    blocks: [
+      ...note("For the fastest stacks and the effects of settings on one node, report its run alone."),
+      ...warning,
+      ...describeNodes(findings, folders),
+      ...describeSupport(findings),
+      ...describeFailures(findings),
+    ],
+  };
+}
+
+function describeRun({ id, origin, startedAt, counts, setup }: RunSummary): Block {
+  const { distribution, cpu, kernel, firmware, driver, gpus, bootParameters } = setup;
+  const words = (...parts: (string | null)[]): string => parts.filter(Boolean).join(" ") || "unknown";
+  const totals = Object.entries(counts).flatMap(([status, count]) => (count > 0 ? `${count} ${status}` : []));
+  const models = groupBy(gpus.entries(), ([, gpu]) => describeGpu(gpu));
+  const facts: [string, string][] = [
+    ["Run", `${id}, ${origin} ${formatTime(startedAt)}`],
+    ["Results", totals.join(", ") || "none"],
+    ["System", `${words(distribution.id, distribution.version)}, ${cpu.model ?? "unknown CPU"}`],
+    ["Kernel", words(kernel.release)],
+    ["Firmware", words(firmware.package)],
+    ["Driver", driver.kind ? words(driver.kind, driver.version) : ""],
+    ["Boot", describeRecord(bootParameters)],
+    ...[...models].map(([model, same]): [string, string] => [`GPU ${same.map(([index]) => index).join(",")}`, model]),
+  ];
+  return { kind: "facts", facts: facts.filter(([, value]) => value) };
+}
+
+const TONES: Partial<Record<Support["verdict"], Tone>> = {
+  works: "good",
+  "needs-settings": "warn",
+  mixed: "warn",
+  broken: "bad",
+};
+
+/** GPUs and nodes that agree share a row. */
+function describeSupport(findings: Findings): Block[] {
+  const { works, runs } = findings;
+  const name = nameNodes(findings);
+  const rows = [...groupBy(works, (it) => JSON.stringify([it.stack, it.workload, it.verdict, explain(it)])).values()];
+  const rank = ([{ verdict }]: [Support, ...Support[]]): number => Number(verdict === "untested");
+  const where = (same: Support[]): string => {
+    if (runs.length === 1) return listSome(unique(same.map(describeDevice)), 8);
+    const nodes = [...groupBy(same, ({ run }) => run)];
+    const perNode = unique(nodes.map(([, own]) => own.map(describeDevice).join()));
+    if (nodes.length === runs.length && perNode.length === 1 && same.length === countAlike(same)) return "all";
+    return listSome(nodes.map(([run, own]) => `${name(run)} ${own.map(describeDevice).join(" ")}`.trim()));
+  };
+  const countAlike = ([first]: Support[]): number =>
+    works.filter(({ stack, workload }) => stack === first?.stack && workload === first.workload).length;
+  const verdict = ([{ verdict }]: [Support, ...Support[]]): Cell => {
+    const [text, tone] = [verdict.replace("-", " "), TONES[verdict]];
+    return tone ? { text, tone } : text;
+  };
+  return section(
+    "What works",
+    tabulate(
+      "What works",
+      rows.sort((left, right) => rank(left) - rank(right)),
+      {
+        Stack: ([{ stack }]) => stack,
+        Workload: ([{ workload }]) => workload,
+        Verdict: verdict,
+        On: where,
+        Notes: ([first]) => explain(first),
+      },
+      undefined,
+      LIMITS.verdicts,
+    ),
+  );
+}
+
+function explain({ verdict, passesWith, failsWith, failsLater, reasons, checked }: Support): string {
+  const list = (choices: Settings[]): string =>
+    listSome(
+      choices.map((settings) => describeRecord(settings) || "default settings"),
+      1,
+    );
+  const [simplest] = passesWith;
+  if (!simplest) return [verdict === "mixed" && "fails in some cases", reasons.join(", ")].filter(Boolean).join(": ");
+  const needed = describeRecord(simplest);
+  return [
+    verdict === "needs-settings" ? `passes with ${list(passesWith)}` : needed && `with ${needed}; not tried without`,
+    verdict === "works" && failsWith.length > 0 && `fails with ${list(failsWith)}`,
+    failsLater.length > 0 && `fails in ${failsLater.join(" and ")}`,
+    !checked && "output unchecked",
+  ]
+    .filter(Boolean)
+    .join("; ");
+}
+
+function describeFailures(findings: Findings): Block[] {
+  const name = nameNodes(findings);
+  const describe = (group: FailureGroup): Block[] => {
+    const { category, signature, status, cases, runs, stacks, workloads, cause, fixes, source, example } = group;
+    const nodes = findings.runs.length > 1 ? `, on ${listSome(runs.map(name))}` : "";
+    const blame = status === "error" ? " This is an error of the surroundings, and says nothing of the stack." : "";
+    const title = signature && signature !== category ? `${category} (${signature})` : category;
+    return [
+      { kind: "subheading", text: `${title}: ${plural(cases, "case")}` },
+      ...note(`${listSome(workloads)} on ${listSome(stacks, 8)}${nodes}.${blame}`),
+      { kind: "text", text: cause },
+      ...note(example !== null && `> ${example.message}`),
+      { kind: "list", items: fixes },
+      ...note(source !== null && `Source: ${source}`),
+      ...note(Boolean(example?.log) && `Log: ${example?.log}`),
+    ];
+  };
+  return section("Why cases failed", describeEach(findings.failures, describe));
+}

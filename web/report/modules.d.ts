@@ -1,0 +1,5 @@
+// The build inlines style sheets.
+declare module "*.css" {
+  const text: string;
+  export default text;
+}

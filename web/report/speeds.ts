@@ -1,0 +1,92 @@
+import { groupBy, unique } from "../../schema/collections.ts";
+import type { Ranking } from "../../schema/findings-ranking.ts";
+import type { Speed } from "../../schema/findings-series.ts";
+import type { RangeChart, RangeRow } from "../charts/ranges.tsx";
+import { formatMetric, formatNumber } from "../format.ts";
+import { type Block, type Cell, describeEach, LIMITS, note, section, tabulate } from "./blocks.ts";
+import { describeAxis, formatChange, formatInterval, listSome, NEEDS_REPEATS, nameCases } from "./wording.ts";
+
+/** A table and a chart for each workload, metric and device. */
+export function describeSpeeds(speeds: readonly Ranking[]): Block[] {
+  const groups = groupBy(speeds, (it) => JSON.stringify([it.workload, it.phase, it.devices, it.metric]));
+  const isUntold = ({ lead, stacks }: Ranking): boolean =>
+    lead === "cannot-tell" && stacks.some(({ repeats }) => repeats.length < 2);
+  return section("What is fastest", [
+    ...describeEach(groups.values(), describeGroup),
+    ...note(speeds.some(isUntold) && NEEDS_REPEATS),
+  ]);
+}
+
+interface Entry {
+  ranking: Ranking;
+  speed: Ranking["stacks"][number];
+  isFirst: boolean;
+}
+
+function describeGroup(rankings: [Ranking, ...Ranking[]]): Block[] {
+  const [{ metric, better }] = rankings;
+  // Where there are too many rows, the slower stacks give way, so that every measurement keeps its leader.
+  const places = Math.max(2, Math.floor(LIMITS.rows / rankings.length));
+  const isCut = rankings.some(({ stacks }) => stacks.length > places);
+  const entries = rankings.flatMap((ranking) =>
+    ranking.stacks.slice(0, places).map((speed, index): Entry => ({ ranking, speed, isFirst: index === 0 })),
+  );
+  const [stack, another] = unique(entries.map(({ speed }) => speed.stack));
+  const isContest = another !== undefined;
+  const { shared, own } = nameCases(rankings);
+  const title = isContest ? shared : `${stack}: ${shared}`;
+  const name = ({ ranking, isFirst }: Entry): string =>
+    isFirst && rankings.length > 1 ? own(ranking) || "default" : "";
+  const draw = (shown: Entry[]): RangeChart => ({
+    title,
+    axis: describeAxis(metric),
+    legend: unique(shown.map(({ speed }) => explainRange(speed))).join(" "),
+    shape: "bar",
+    rows: shown.map(
+      (entry): RangeRow => ({
+        heading: isContest ? name(entry) : undefined,
+        label: isContest ? [entry.speed.stack, describeLead(entry)].filter(Boolean).join(": ") : name(entry),
+        value: entry.speed.value,
+        range: rangeOf(entry.speed),
+        text: formatNumber(entry.speed.value),
+        tone: entry.isFirst && better && entry.ranking.lead === "clear" ? "good" : "plain",
+      }),
+    ),
+  });
+  const verdict = (entry: Entry): Cell => {
+    const { lead, margin } = entry.ranking;
+    const size = entry.isFirst && margin?.interval ? ` (${formatInterval(margin.interval)})` : "";
+    const text = describeLead(entry) + size;
+    return entry.isFirst && lead === "clear" ? { text, tone: "good" } : text;
+  };
+  const columns = {
+    Case: name,
+    Stack: ({ speed }: Entry) => (isContest ? speed.stack : ""),
+    Result: ({ speed }: Entry) => formatMetric(metric, speed.value),
+    Spread: ({ speed }: Entry) => rangeOf(speed)?.map(formatNumber).join(" to ") ?? "",
+    Repeats: ({ speed }: Entry) => String(speed.repeats.length),
+    Lead: verdict,
+  };
+  return [
+    { kind: "subheading", text: title },
+    ...tabulate(title, entries, columns, draw),
+    ...note(isCut && `These are the first ${places} stacks of each measurement. The JSON has all.`),
+  ];
+}
+
+function describeLead({ ranking: { lead, better, margin, tiedWith }, isFirst }: Entry): string {
+  if (!isFirst || lead === "only-stack") return "";
+  const change = formatChange(margin?.ratio ?? null);
+  if (lead === "clear") return `${better ? "fastest" : "highest"}, ${change}`;
+  return lead === "cannot-tell" ? `${change}, cannot tell` : `within noise of ${listSome(tiedWith, 2)}, ${change}`;
+}
+
+function rangeOf({ repeats, spread }: Speed): [number, number] | null {
+  if (repeats.length > 1) return [Math.min(...repeats), Math.max(...repeats)];
+  return spread && spread.samples > 1 ? [spread.q1, spread.q3] : null;
+}
+
+function explainRange(speed: Speed): string {
+  if (speed.repeats.length > 1) return "A line spans the lowest and the highest repeat.";
+  return rangeOf(speed) ? "With one repeat, a line spans the middle half of its samples." : "One sample has no spread.";
+}

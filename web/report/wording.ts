@@ -1,0 +1,87 @@
+import { describeRecord, unique } from "../../schema/collections.ts";
+import { betterDirection, type Subject } from "../../schema/findings-series.ts";
+import { CPU_BACKEND, type Params } from "../../schema/result.ts";
+import { formatMetric } from "../format.ts";
+
+export const NEEDS_REPEATS =
+  'One repeat cannot show noise, so the answer is "cannot tell". Set "repeats: 5" in the suite.';
+
+/** `+4.2%` for a ratio of 1.042. */
+export function formatChange(ratio: number | null): string {
+  if (ratio === null) return "n/a";
+  if (ratio > 1000) return "over 1,000x";
+  if (ratio >= 11) return `${Math.round(ratio)}x`;
+  const percent = (ratio - 1) * 100;
+  const digits = Math.abs(percent) < 10 ? 1 : 0;
+  return `${percent < 0 ? "-" : "+"}${Math.abs(percent).toFixed(digits)}%`;
+}
+
+export function formatInterval(interval: [number, number] | null): string {
+  return interval ? interval.map(formatChange).join(" to ") : "";
+}
+
+/** `GB/s`, or the metric's own name where its unit is not known. */
+export function unitOf(metric: string): string {
+  return formatMetric(metric, 0).slice(2);
+}
+
+export function describeAxis(metric: string): string {
+  const better = betterDirection(metric);
+  return `${unitOf(metric)}${better ? ` (${better} is better)` : ""}`;
+}
+
+export function describeDevice({ backend, devices }: Pick<Subject, "backend" | "devices">): string {
+  if (devices.length > 0) return `GPU ${devices.join(",")}`;
+  return backend === CPU_BACKEND ? "CPU" : "";
+}
+
+/** The first few, and a count of the rest. */
+export function listSome(items: readonly string[], limit = 4, separator = ", "): string {
+  return items.slice(0, limit).join(separator) + (items.length > limit ? ` and ${items.length - limit} more` : "");
+}
+
+type Named = Omit<Subject, "stack"> & { stack?: string; metric?: string };
+
+/** Splits the description of cases into what all of them share, and what tells each from the others. */
+export function nameCases<Item extends Named>(items: readonly Item[]): { shared: string; own(item: Item): string } {
+  const parts = new Map(items.map((item) => [item, listParts(item)]));
+  const counts = new Map<string, number>();
+  for (const part of [...parts.values()].flatMap(unique)) counts.set(part, (counts.get(part) ?? 0) + 1);
+  // What is fixed for a workload need not be repeated on each of its rows.
+  const varied = new Map<string, Set<string>>();
+  for (const { workload, params } of items) {
+    for (const [name, value] of Object.entries(params)) {
+      const key = `${workload} ${name}`;
+      varied.set(key, (varied.get(key) ?? new Set<string>()).add(String(value)));
+    }
+  }
+  const isShared = (part: string): boolean => counts.get(part) === items.length;
+  return {
+    shared: [...counts.keys()].filter(isShared).join(", "),
+    own: (item) => {
+      const params = Object.entries(item.params).filter(([name]) => varied.get(`${item.workload} ${name}`)?.size !== 1);
+      return listParts({ ...item, params: Object.fromEntries(params) })
+        .filter((part) => !isShared(part))
+        .join(", ");
+    },
+  };
+}
+
+/** A case in full. */
+export function describeCase(item: Named): string {
+  return listParts(item).join(", ");
+}
+
+function listParts(item: Named): string[] {
+  const entries = (record: Params): string[] =>
+    Object.entries(record).map(([name, value]) => describeRecord({ [name]: value }));
+  return [
+    item.workload,
+    item.stack,
+    item.devices.length > 0 && describeDevice(item),
+    item.phase !== "check" && item.phase,
+    item.metric,
+    ...entries(item.params),
+    ...entries(item.settings),
+  ].filter((part) => typeof part === "string");
+}
