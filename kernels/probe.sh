@@ -124,8 +124,12 @@ probe_compiler() {
   esac
 }
 
-# The ROCm that a llama.cpp or whisper.cpp loads, and how its HIP back end was built.
+# The ROCm or CUDA that a llama.cpp or whisper.cpp loads, and how its HIP back end was built.
 probe_ggml() {
+  if [ "$backend" = cuda ]; then
+    runtime=$(bounded ldd "$program" "$prefix"/*/libggml-cuda.so 2>/dev/null | capture '.*libcudart\.so[^ ]* => (/.*) \(')
+    report cuda "$(readlink -f "${runtime:-/}" | capture '.*/libcudart\.so\.([0-9.]+)')"
+  fi
   if [ "$backend" != hip ]; then return; fi
   linked=$(bounded ldd "$program" 2>/dev/null)
   code=$(echo "$linked" | capture '.*libggml-hip\.so[^ ]* => (/.*) \(')
@@ -227,6 +231,7 @@ probe_python() {
     python | torch | torch.* | torchvision | transformers | numpy | pyannote | vllm | gfx) report "$key" "$value" ;;
     esac
     if [ "$key" = torch.hip ]; then report hip "$value"; fi
+    if [ "$key" = torch.cuda ] && [ "$backend" = cuda ]; then report cuda "$value"; fi
   done <<EOF
 $answers
 EOF
@@ -290,6 +295,13 @@ pyannote)
   ;;
 vllm) probe_python vllm ;;
 esac
+
+# The host's stacks are named by their compiler where the tool has no runtime of its own to name.
+if [ "$tool" != compiler ] && { [ "$backend" = cpu ] || [ "$backend" = cuda ]; }; then
+  own=$program
+  probe_compiler
+  program=$own
+fi
 
 # With no program to say which ROCm it uses, as for a user's own command, it is the one in the usual place.
 if [ "$backend" = hip ] && [ -z "$program" ]; then

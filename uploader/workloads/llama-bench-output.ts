@@ -1,0 +1,35 @@
+import { z } from "zod";
+import { tryParseJson } from "../../schema/json.ts";
+
+const Count = z.int().min(0);
+/** A boolean in older builds. Newer ones give a number, of which -1 leaves the choice to the program. */
+const Switch = z.union([z.boolean(), z.int().transform((value) => (value < 0 ? undefined : value > 0))]);
+
+/** One test of llama-bench, by the names that its JSON, JSON lines and CSV share. */
+export const LlamaBenchRow = z.object({
+  /** Not the release's number where the build had no git history. */
+  build_number: Count.optional(),
+  /** What the build can use, which is no proof of what it used. */
+  backends: z.string().optional(),
+  gpu_info: z.string().optional(),
+  model_filename: z.string().optional(),
+  model_type: z.string().optional(),
+  n_gpu_layers: z.int().optional(),
+  n_ubatch: Count.optional(),
+  flash_attn: Switch.optional(),
+  use_mmap: Switch.optional(),
+  n_prompt: Count,
+  n_gen: Count,
+  n_depth: Count.default(0),
+  /** Tokens per second: the mean, and each repetition. */
+  avg_ts: z.number().positive(),
+  samples_ts: z.array(z.number().positive()).min(1).optional(),
+});
+export type LlamaBenchRow = z.infer<typeof LlamaBenchRow>;
+
+/** Reads what `llama-bench -o jsonl` or `-o json` prints, passing over any log around it. */
+export function parseLlamaBench(text: string): LlamaBenchRow[] {
+  // A row holds no other object, though a file's name may hold a brace.
+  const objects = text.match(/^[ \t]*\{(?:".*\}|[ \t]*$[\s\S]{0,20000}?^[ \t]*\})/gm) ?? [];
+  return objects.flatMap((object) => tryParseJson(LlamaBenchRow, object) ?? []);
+}

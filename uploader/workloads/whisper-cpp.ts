@@ -1,0 +1,87 @@
+import { z } from "zod";
+import { modelIdsFor } from "../profiles/models.ts";
+import { GgmlLog } from "./ggml-log.ts";
+import { excerpt, knownWords, toWords, wordErrorRate } from "./known-text.ts";
+import { modelOf, modelParameter } from "./model-choice.ts";
+import { WhisperOutput } from "./whisper-output.ts";
+import type { CommandContext, Measurement, Reader, Workload } from "./workload.ts";
+
+/** Even Whisper tiny gets nearly every word, and a broken back end nearly none. */
+const MAX_WORD_ERROR = 0.25;
+
+export const whisperCpp: Workload = {
+  id: "whisper-cpp",
+  version: 1,
+  summary: "whisper.cpp's speed against real time, with its transcript checked",
+  tool: "whisper-cpp",
+  backends: ["cpu", "hip", "vulkan", "cuda"],
+  params: { model: modelParameter("whisper-cpp"), clips: z.int().min(1).max(200) },
+  options: { flashAttention: ["on", "off"] },
+  get vocabulary() {
+    return modelIdsFor("whisper-cpp");
+  },
+  metrics: ["audio_seconds_per_second"],
+  phases: {
+    check: [{ params: { model: "whisper-base.en", clips: 1 }, timeoutSeconds: 600, expectedSeconds: 15 }],
+    performance: [{ params: { model: "whisper-base.en", clips: 6 }, timeoutSeconds: 1200, expectedSeconds: 30 }],
+    extended: [{ params: { model: "whisper-large-v3-turbo", clips: 6 }, timeoutSeconds: 7200, expectedSeconds: 60 }],
+  },
+  model: modelOf,
+  command: ({ kernels, backend, model = "", params, options }) => [
+    ...["sh", `${kernels}/apps/whisper.sh`, backend, model, String(params.clips)],
+    ...(options.flashAttention ? [options.flashAttention] : []),
+  ],
+  reader: whisperReader,
+};
+
+/** kernels/apps/whisper.sh prints the time before each clip, and after the last. */
+function whisperReader({ params, options }: CommandContext): Reader {
+  const [log, output] = [new GgmlLog(), new WhisperOutput()];
+  const clock: number[] = [];
+  let hasEnded = false;
+
+  const findGap = (): string | undefined => {
+    if (!hasEnded) return "The program ended before its last line.";
+    if (output.clips.length !== params.clips || clock.length !== output.clips.length + 1)
+      return `whisper-cli did not time each of ${params.clips} clips.`;
+    if (clock.some((time, index) => time <= (clock[index - 1] ?? 0))) return "The system's clock was set back.";
+    const used = output.flashAttention ? "on" : "off";
+    const asked = options.flashAttention ?? used;
+    return asked === used ? undefined : `whisper-cli ran with flashAttention ${used}, not ${asked}.`;
+  };
+
+  const measure = (): Measurement => {
+    const expected = knownWords("speech.txt");
+    // A clip that a crash cut short is no wrong result.
+    const whole = output.clips.slice(0, Math.max(0, clock.length - 1));
+    const wrong = whole.find(({ transcript }) => wordErrorRate(expected, toWords(transcript)) > MAX_WORD_ERROR);
+    if (wrong) {
+      const message = `The transcript is not what was spoken: ${excerpt(wrong.transcript)}`;
+      return { params: {}, samples: {}, check: "fail", message };
+    }
+    const speeds = whole.map(({ audioSeconds }, at) => audioSeconds / ((clock[at + 1] ?? 0) - (clock[at] ?? 0)));
+    // The first clip also loads and compiles the GPU's kernels.
+    return {
+      params: {},
+      samples: { audio_seconds_per_second: speeds.slice(speeds.length > 1 ? 1 : 0) },
+      check: "pass",
+    };
+  };
+
+  return {
+    line(_stream, text) {
+      const time = text.match(/^\[clock\] (\d+\.\d+)$/)?.[1];
+      if (time && clock.length <= 1000) clock.push(Number(time));
+      hasEnded ||= text === "[step] end";
+      log.line(text);
+      output.line(text);
+    },
+    finish: () => ({
+      device: log.device,
+      versions: {},
+      gfxTargets: [],
+      measurements: [measure()],
+      incomplete: findGap(),
+    }),
+  };
+}
