@@ -6,6 +6,8 @@ import type { Verdict } from "./verdict.ts";
 
 /** Whether a workload works on a stack and device. */
 export interface Support extends Pick<Subject, "run" | "stack" | "workload" | "backend" | "devices"> {
+  /** As observed. */
+  stackVersion: string | null;
   /** `mixed`: no choice of settings always passed, but some case did. `untested`: only errors and skips. */
   verdict: Verdict;
   /** The choices of settings that always passed, the smallest first. */
@@ -36,6 +38,7 @@ export function findSupport({ id, results }: Run): Support[] {
     const [passesWith, failsWith] = [settingsWhere(false), settingsWhere(true)];
     return {
       ...{ run: id, stack, workload, backend, devices },
+      stackVersion: own.find(({ stackVersion }) => stackVersion)?.stackVersion ?? null,
       verdict: chooseVerdict(deciding, passesWith, failsWith),
       passesWith,
       failsWith,
@@ -74,6 +77,8 @@ export function findFlips(passing: readonly LocalResult[], failing: readonly Loc
 export function isSameCase(asked: LocalResult, other: LocalResult): boolean {
   if (asked.status === "pass" && other.status !== "pass") return isSameCase(other, asked);
   if (isPass(asked) === isPass(other)) return recordKey(asked.params) === recordKey(other.params);
+  // Or else a pass at a size that the user chose would stand for a failure at the standard `auto`.
+  if (asked.standardParams !== other.standardParams) return false;
   return Object.entries(asked.params).every(([name, value]) => {
     const measured = other.params[name];
     const choices = String(value).split(",");

@@ -5,6 +5,7 @@ import { countProcesses, findSupport, type Support } from "./findings-outcomes.t
 import { type Ranking, rankStacks } from "./findings-ranking.ts";
 import { listSeries } from "./findings-series.ts";
 import { type Difference, findDifferences } from "./findings-setup.ts";
+import { findProfile, type HardwareProfile } from "./hardware.ts";
 import { CONFIDENCE } from "./inference.ts";
 import { STATUSES, type Status } from "./result.ts";
 import type { LocalResult, Run } from "./run.ts";
@@ -28,6 +29,8 @@ export interface RunSummary extends Pick<Run, "id" | "origin" | "startedAt" | "c
   /** Counts from 1. Runs of one machine share it. */
   node: number;
   suite: string;
+  /** For each GPU of the setup; null where no profile names it. */
+  gpuNames: (string | null)[];
   counts: Record<Status, number>;
   /** Results that were measured on a throttled or busy GPU. */
   disturbed: number;
@@ -53,7 +56,11 @@ interface Advice {
 
 type Explain = (category: string, signature?: string) => Advice;
 
-export function gatherFindings(runs: readonly Run[], explain: Explain): Findings {
+export function gatherFindings(
+  runs: readonly Run[],
+  explain: Explain,
+  hardware: readonly HardwareProfile[] = [],
+): Findings {
   const measured = runs.map((run) => ({ run, series: listSeries(run) }));
   const allSeries = measured.flatMap(({ series }) => series);
   const machines = unique(runs.map(({ machine }) => machine));
@@ -64,7 +71,8 @@ export function gatherFindings(runs: readonly Run[], explain: Explain): Findings
       const statuses = results.map(({ status }) => status);
       const [node, counts] = [machines.indexOf(machine) + 1, countBy(STATUSES, statuses)];
       const disturbed = results.filter(({ conditions }) => conditions?.throttled || conditions?.busy).length;
-      return { id, node, suite: suite.name, origin, startedAt, complete, counts, disturbed, setup };
+      const gpuNames = setup.gpus.map((gpu) => findProfile(gpu, hardware)?.name ?? null);
+      return { id, node, suite: suite.name, origin, startedAt, complete, counts, disturbed, gpuNames, setup };
     }),
     works: runs.flatMap(findSupport),
     speeds: measured.flatMap(({ series }) => rankStacks(series)),

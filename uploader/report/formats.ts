@@ -5,6 +5,7 @@ import { describeFindings } from "../../web/report/findings.ts";
 import { renderMarkdown } from "../../web/report/markdown.ts";
 import { renderPage } from "../../web/report/page.tsx";
 import { explainCategory } from "../profiles/failures.ts";
+import { hardwareProfiles } from "../profiles/hardware.ts";
 import { resultJson } from "../run/summary.ts";
 import { renderCsv } from "./csv.ts";
 import type { OpenRun } from "./runs.ts";
@@ -28,6 +29,10 @@ export const FORMATS = {
 
 export type Format = keyof typeof FORMATS;
 
+export function findIn(runs: readonly Run[]): Findings {
+  return gatherFindings(runs, explainCategory, hardwareProfiles());
+}
+
 export function toJson(data: object): string {
   return `${JSON.stringify(data, null, 2)}\n`;
 }
@@ -38,7 +43,7 @@ export function runsOf(opened: readonly OpenRun[]): Run[] {
 
 /** With the full path of each example's log. */
 function findLocally(opened: OpenRun[]): Findings {
-  const findings = gatherFindings(runsOf(opened), explainCategory);
+  const findings = findIn(runsOf(opened));
   for (const { example } of findings.failures) {
     const folder = opened.find(({ run }) => run.id === example?.run);
     if (example?.log && folder) example.log = join(folder.path, example.log);
@@ -48,5 +53,5 @@ function findLocally(opened: OpenRun[]): Findings {
 
 function findForOthers(opened: OpenRun[]): Findings {
   const runs = runsOf(opened);
-  return gatherFindings(shareRuns(runs, scrubFor(runs)), explainCategory);
+  return findIn(shareRuns(runs, scrubFor(runs)));
 }

@@ -16,6 +16,8 @@ export interface RangeRow {
   /** Starts a group of rows. */
   heading?: string;
   label: string;
+  /** A verdict in words, so that colour is never the only sign. */
+  remark?: string;
   value: number;
   range: [low: number, high: number] | null;
   /** The value as it is printed. */
@@ -34,11 +36,10 @@ export function Ranges({ chart: { title, axis, legend, shape, rows } }: { chart:
   const x = (value: number): string => `${scale(value).toFixed(2)}%`;
   const ticks = scale.ticks(TICKS);
   let bottom = 0;
-  const drawn = rows.map(({ heading, label, value, range, text, tone }) => {
-    const lines = [
-      ...wrap(heading ?? "").map((line) => [line, "heading"]),
-      ...wrap(label).map((line) => [line, "label"]),
-    ];
+  const drawn = rows.map(({ heading, label, remark, value, range, text, tone }) => {
+    const lines = Object.entries({ heading, label, remark }).flatMap(([kind, words = ""]) =>
+      wrap(words).map((line) => [line, kind]),
+    );
     const top = bottom + (heading && bottom > 0 ? LINE / 2 : 0);
     const y = top + lines.length * LINE + 12;
     bottom = y + 12;

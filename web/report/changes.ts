@@ -3,9 +3,9 @@ import type { Flip } from "../../schema/findings-outcomes.ts";
 import { isMeasurable, type SpeedChange, type Subject } from "../../schema/findings-series.ts";
 import { CONFIDENCE } from "../../schema/inference.ts";
 import type { RangeChart, RangeRow } from "../charts/ranges.tsx";
-import { formatMetric, formatNumber, plural } from "../format.ts";
+import { formatNumber, plural } from "../format.ts";
 import { type Block, type Cell, describeEach, note, section, tabulate } from "./blocks.ts";
-import { describeCase, formatChange, formatInterval, NEEDS_REPEATS, nameCases } from "./wording.ts";
+import { describeCase, formatChange, formatInterval, formatValue, NEEDS_REPEATS, nameCases } from "./wording.ts";
 
 type Change = Subject & SpeedChange;
 
@@ -65,7 +65,8 @@ export function tabulateChanges(title: string, changes: readonly Change[]): Bloc
   const { shared, own } = nameCases(changes);
   const draw = (shown: Change[]): RangeChart | undefined => {
     const rows = shown.map((change) => drawChange(change, own(change)));
-    const legend = `A line is the ${CONFIDENCE * 100}% interval, cut off at +${FURTHEST}%. Grey is no measurable effect, or cannot tell.`;
+    const isCut = rows.some(({ value, range }) => (range?.[1] ?? value) === FURTHEST);
+    const legend = `A line is the ${CONFIDENCE * 100}% interval${isCut ? `, drawn up to +${FURTHEST}%` : ""}.`;
     return shown.some(({ interval }) => interval)
       ? { title, axis: "change (%)", legend, shape: "dot", rows }
       : undefined;
@@ -73,7 +74,7 @@ export function tabulateChanges(title: string, changes: readonly Change[]): Bloc
   const columns = {
     Case: own,
     Before: ({ before }: Change) => formatNumber(before.value),
-    After: ({ metric, after }: Change) => formatMetric(metric, after.value),
+    After: ({ metric, after }: Change) => formatValue(metric, after.value),
     Change: ({ ratio }: Change) => formatChange(ratio),
     [`${CONFIDENCE * 100}% interval`]: ({ interval }: Change) => formatInterval(interval),
     Verdict: ({ verdict }: Change): Cell => {
@@ -116,7 +117,8 @@ const FURTHEST = 200;
 function drawChange({ ratio, interval, verdict }: Change, name: string): RangeRow {
   const percent = (value: number): number => Math.min((value - 1) * 100, FURTHEST);
   return {
-    label: [name, verdict.replaceAll("-", " ")].filter(Boolean).join(": "),
+    label: name,
+    remark: verdict.replaceAll("-", " "),
     value: percent(ratio ?? 1),
     range: interval && [percent(interval[0]), percent(interval[1])],
     text: formatChange(ratio),

@@ -57,11 +57,13 @@ export function describeFindings(findings: Findings, folders: ReadonlyMap<string
   };
 }
 
-function describeRun({ id, origin, startedAt, counts, setup }: RunSummary): Block {
+function describeRun({ id, origin, startedAt, counts, gpuNames, setup }: RunSummary): Block {
   const { distribution, cpu, kernel, firmware, driver, gpus, bootParameters } = setup;
   const words = (...parts: (string | null)[]): string => parts.filter(Boolean).join(" ") || "unknown";
   const totals = Object.entries(counts).flatMap(([status, count]) => (count > 0 ? `${count} ${status}` : []));
-  const models = groupBy(gpus.entries(), ([, gpu]) => describeGpu(gpu));
+  const models = groupBy(gpus.entries(), ([index, gpu]) =>
+    [gpuNames[index], describeGpu(gpu)].filter(Boolean).join(", "),
+  );
   const facts: [string, string][] = [
     ["Run", `${id}, ${origin} ${formatTime(startedAt)}`],
     ["Results", totals.join(", ") || "none"],
@@ -110,8 +112,9 @@ function describeSupport(findings: Findings): Block[] {
         Stack: ([{ stack }]) => stack,
         Workload: ([{ workload }]) => workload,
         Verdict: verdict,
-        On: where,
         Notes: ([first]) => explain(first),
+        On: where,
+        Version: (same) => listSome(unique(same.flatMap(({ stackVersion }) => stackVersion ?? [])), 2),
       },
       undefined,
       LIMITS.verdicts,

@@ -1,9 +1,10 @@
+import { groupBy } from "../../schema/collections.ts";
 import type { Findings } from "../../schema/findings.ts";
 import { type NodeRank, OUTLIER_RULE } from "../../schema/findings-nodes.ts";
 import type { RangeChart } from "../charts/ranges.tsx";
-import { formatMetric, formatNumber } from "../format.ts";
+import { formatNumber, plural } from "../format.ts";
 import { type Block, note, section, tabulate } from "./blocks.ts";
-import { describeCase, formatChange, listSome } from "./wording.ts";
+import { describeCase, describeDevice, formatChange, formatValue, listSome } from "./wording.ts";
 
 /** Calls each run by its node, and by its ID too where a node has several. */
 export function nameNodes({ runs }: Findings): (run: string) => string {
@@ -20,11 +21,11 @@ export function describeNodes(findings: Findings, folders: ReadonlyMap<string, s
   const { nodes, drift } = findings;
   const name = nameNodes(findings);
   const draw = (shown: NodeRank[]): RangeChart | undefined => {
-    const rows = shown.flatMap(({ run, relativeSpeed: ratio }) =>
+    const rows = shown.flatMap(({ run, failedCases, relativeSpeed: ratio }) =>
       ratio === null
         ? []
         : {
-            label: name(run),
+            label: failedCases > 0 ? `${name(run)}, ${plural(failedCases, "failed case")}` : name(run),
             value: (ratio - 1) * 100,
             range: null,
             text: formatChange(ratio),
@@ -71,16 +72,17 @@ export function describeOutliers(findings: Findings): Block[] {
   const name = nameNodes(findings);
   const { peers, difference } = OUTLIER_RULE;
   const rule = `An outlier is far outside the scatter of ${peers} or more like devices, and over ${difference * 100}% from their median.`;
+  const devices = [...groupBy(outliers, (it) => `${it.run} ${it.devices} ${it.verdict}`).values()];
   return section("Outliers", [
-    ...tabulate("Outliers", outliers, {
-      Node: ({ run }) => (runs.length > 1 ? name(run) : ""),
-      Case: describeCase,
-      Result: ({ metric, value }) => formatMetric(metric, value),
-      Median: ({ median }) => formatNumber(median),
-      Verdict: ({ verdict, value, median }) => ({
-        text: `${verdict}, ${formatChange(value / median)}`,
-        tone: verdict === "slower" ? "bad" : "warn",
+    ...tabulate("Outliers", devices, {
+      Device: ([worst]) => [runs.length > 1 && name(worst.run), describeDevice(worst)].filter(Boolean).join(", "),
+      Verdict: (own) => ({
+        text: `${own[0].verdict} in ${plural(own.length, "measurement")}`,
+        tone: own[0].verdict === "slower" ? "bad" : "warn",
       }),
+      Furthest: ([{ metric, value, median }]) =>
+        `${formatChange(value / median)}: ${formatValue(metric, value)} against ${formatNumber(median)}`,
+      Case: ([worst]) => describeCase({ ...worst, devices: [] }),
     }),
     ...note(outliers.length > 0 ? rule : runs.length > 1 && `None. ${rule}`),
   ]);

@@ -2,9 +2,17 @@ import { groupBy, unique } from "../../schema/collections.ts";
 import type { Ranking } from "../../schema/findings-ranking.ts";
 import type { Speed } from "../../schema/findings-series.ts";
 import type { RangeChart, RangeRow } from "../charts/ranges.tsx";
-import { formatMetric, formatNumber } from "../format.ts";
+import { formatNumber } from "../format.ts";
 import { type Block, type Cell, describeEach, LIMITS, note, section, tabulate } from "./blocks.ts";
-import { describeAxis, formatChange, formatInterval, listSome, NEEDS_REPEATS, nameCases } from "./wording.ts";
+import {
+  describeAxis,
+  formatChange,
+  formatInterval,
+  formatValue,
+  listSome,
+  NEEDS_REPEATS,
+  nameCases,
+} from "./wording.ts";
 
 /** A table and a chart for each workload, metric and device. */
 export function describeSpeeds(speeds: readonly Ranking[]): Block[] {
@@ -13,9 +21,12 @@ export function describeSpeeds(speeds: readonly Ranking[]): Block[] {
     lead === "cannot-tell" && stacks.some(({ repeats }) => repeats.length < 2);
   return section("What is fastest", [
     ...describeEach(groups.values(), describeGroup),
+    ...note(speeds.length > 0 && SPREAD),
     ...note(speeds.some(isUntold) && NEEDS_REPEATS),
   ]);
 }
+
+const SPREAD = "The spread is from the lowest to the highest repeat; for one repeat, the middle half of its samples.";
 
 interface Entry {
   ranking: Ranking;
@@ -45,7 +56,8 @@ function describeGroup(rankings: [Ranking, ...Ranking[]]): Block[] {
     rows: shown.map(
       (entry): RangeRow => ({
         heading: isContest ? name(entry) : undefined,
-        label: isContest ? [entry.speed.stack, describeLead(entry)].filter(Boolean).join(": ") : name(entry),
+        label: isContest ? entry.speed.stack : name(entry),
+        remark: describeLead(entry),
         value: entry.speed.value,
         range: rangeOf(entry.speed),
         text: formatNumber(entry.speed.value),
@@ -62,7 +74,7 @@ function describeGroup(rankings: [Ranking, ...Ranking[]]): Block[] {
   const columns = {
     Case: name,
     Stack: ({ speed }: Entry) => (isContest ? speed.stack : ""),
-    Result: ({ speed }: Entry) => formatMetric(metric, speed.value),
+    Result: ({ speed }: Entry) => formatValue(metric, speed.value),
     Spread: ({ speed }: Entry) => rangeOf(speed)?.map(formatNumber).join(" to ") ?? "",
     Repeats: ({ speed }: Entry) => String(speed.repeats.length),
     Lead: verdict,

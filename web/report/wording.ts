@@ -1,7 +1,7 @@
 import { describeRecord, unique } from "../../schema/collections.ts";
 import { betterDirection, type Subject } from "../../schema/findings-series.ts";
 import { CPU_BACKEND, type Params } from "../../schema/result.ts";
-import { formatMetric } from "../format.ts";
+import { formatMetric, formatNumber } from "../format.ts";
 
 export const NEEDS_REPEATS =
   'One repeat cannot show noise, so the answer is "cannot tell". Set "repeats: 5" in the suite.';
@@ -21,8 +21,13 @@ export function formatInterval(interval: [number, number] | null): string {
 }
 
 /** `GB/s`, or the metric's own name where its unit is not known. */
-export function unitOf(metric: string): string {
-  return formatMetric(metric, 0).slice(2);
+function unitOf(metric: string): string {
+  const counted = metric.match(/^(.+)_per_second$/)?.[1];
+  return counted ? `${counted.replaceAll("_", " ")}/s` : formatMetric(metric, 0).slice(2);
+}
+
+export function formatValue(metric: string, value: number): string {
+  return `${formatNumber(value)} ${unitOf(metric)}`;
 }
 
 export function describeAxis(metric: string): string {

@@ -1,0 +1,155 @@
+import { existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { hostname } from "node:os";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { parse } from "yaml";
+import { renderCsv } from "../../../uploader/report/csv.ts";
+import { createScrub } from "../../../uploader/report/scrub.ts";
+import { renderTerminal } from "../../../uploader/report/terminal.ts";
+import { renderMarkdown } from "../../../web/report/markdown.ts";
+import { ended, measured, run } from "../../schema/made-up-runs.ts";
+import { user, writeFiles } from "../../support/cli.ts";
+import { richRun, saveRun } from "./saved-runs.ts";
+
+test("real runs are reported and compared", async () => {
+  const me = user();
+  const command = '[ "$MODE$BREAK" != bad ] || kill -SEGV $$; echo "took $((100 + LOAD * 50)).$$"';
+  const suite = me.suite({
+    stacks: ["host-cpu"],
+    workloads: [{ id: "mine", command, metrics: { latency_ms: "took (\\S+)" } }],
+    axes: { "env.LOAD": ["default", 2], "env.MODE": ["default", "bad"] },
+    design: "one-at-a-time",
+    repeats: 3,
+  });
+  const first = await me.json(["run", suite]);
+  const report = await me.json(["report"]);
+  expect(report.effects).toMatchObject([
+    { setting: "env.LOAD", speeds: [{ verdict: "slower", ratio: expect.closeTo(2, 1) }] },
+    { setting: "env.MODE", broke: [{ failed: 3, of: 3, passed: 3 }] },
+  ]);
+  expect(report.failures).toMatchObject([{ category: "crash", cases: 3 }]);
+  expect(report.results).toHaveLength(9);
+
+  await me.json(["run", suite], { env: { BREAK: "bad" } });
+  const { stdout, exitCode } = await me.run(["compare", first.id, "latest"]);
+  expect(exitCode).toBe(0);
+  expect(stdout).toMatch(/broke +mine, host-cpu +3 of 3 pass +3 of 3 fail \(crash\)/);
+  expect(stdout).toMatch(/fixed +mine, host-cpu, env.MODE=bad/);
+});
+
+const TOKEN = `hf_${"aB3x".repeat(8)}`;
+const MACHINE = "5e".repeat(32);
+const PRIVATE = [
+  "quillfeather",
+  "gpu-rack7",
+  "192.0.2.17",
+  "2001:db8::7",
+  "02:00:5e:10:00:01",
+  "hunter2",
+  "plainword9",
+];
+const LEAK = `/home/quillfeather/m gpu-rack7.corp.example 192.0.2.17 2001:db8::7 02:00:5e:10:00:01 ${TOKEN} ${MACHINE}
+  quillfeather on buildbox3 --password hunter2 plainword9`.replace("\n", "");
+const ENV = { HOSTNAME: "buildbox3", MY_API_KEY: "plainword9" };
+
+function expectNothingPrivate(text: string) {
+  for (const secret of [...PRIVATE, TOKEN, MACHINE, "buildbox3", "0000:c5"]) expect(text).not.toContain(secret);
+}
+
+function saveLeakyRun(root: string) {
+  const own = { stack: "buildbox3-image", publishAs: { stack: "custom", workload: "stream", params: {} } };
+  const failure = { stage: "run", category: "crash", message: `decisive words ${LEAK}` } as const;
+  const leaky = run([
+    ...measured([1, 2], { ...own, params: { model: LEAK }, settings: { "env.PEER": "192.0.2.17" }, command: LEAK }),
+    ...measured([5, 6], { ...own, params: { model: LEAK }, settings: { "env.PEER": "192.0.2.18" } }),
+    ended("fail", { failure, log: "logs/a.log", settings: { "env.MASTER_ADDR": "gpu-rack7" }, note: LEAK }),
+    ended("error", { workload: "gemm", log: "logs/link.log" }),
+  ]);
+  Object.assign(leaky, { machine: MACHINE, commandLine: [LEAK], suite: { name: LEAK, path: LEAK, git: null } });
+  leaky.setup.kernel.release = "6.18.4-gpu-rack7";
+  const noise = (word: string) => Array.from({ length: 500 }, (_, index) => `${word} ${index}\n`).join("");
+  const folder = saveRun(root, leaky, {
+    "logs/a.log": `${noise("early")}\x1b[31mdecisive words ${LEAK}\x1b[0m\n${noise("late")}`,
+    "suite.yaml": `# by Orla\nname: ${LEAK}\nstacks: [rocm-7.2] # Orla\nenv: { V: 7.10, MASTER_ADDR: gpu-rack7 }\nlabels: { Orla: x }\n`,
+    "environment.json": JSON.stringify({ workingFolder: LEAK, engine: null, variables: { PATH: LEAK } }),
+  });
+  symlinkSync(
+    join(writeFiles(root, { "other.txt": "not part of the run" }), "other.txt"),
+    join(folder, "logs/link.log"),
+  );
+  return folder;
+}
+
+test("--out and Markdown hold nothing private, and --out overwrites only a report", async () => {
+  const me = user(ENV);
+  const folder = saveLeakyRun(me.folder);
+  await me.json(["report", folder, "--out", "out"]);
+  const { files } = await me.json(["report", folder, "--out", "out"]);
+  const read = (name: string) => readFileSync(join(me.folder, "out", name), "utf8");
+  const names = readdirSync(join(me.folder, "out"));
+  expect(names).toEqual(["environment.json", "findings.json", "report.html", "report.md", "results.csv", "suite.yaml"]);
+  expect(files).toHaveLength(6);
+  const { stdout } = await me.run(["report", folder, "--format", "md"]);
+  expect(stdout).toBe(read("report.md").trimEnd());
+  expectNothingPrivate(names.map(read).join());
+  expect(names.map(read).join()).not.toMatch(/decisive words|Orla/);
+  expect(parse(read("suite.yaml")).stacks).toEqual(["rocm-7.2"]);
+  expect(read("suite.yaml")).toContain("V: 7.10");
+  // Hidden alike, the two addresses are still two values of the setting.
+  expect(JSON.parse(read("findings.json")).effects).toMatchObject([{ from: "[address]", to: "[address] (2)" }]);
+
+  const refused = await me.run(["report", folder, "--out", folder]);
+  expect(refused).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("would be lost") });
+  expect(existsSync(join(folder, "findings.json"))).toBe(false);
+});
+
+test("--analyze sends a short redacted digest, and prints a clean answer or a clear error", async () => {
+  const me = user(ENV);
+  const folder = saveLeakyRun(me.folder);
+  const analyze = (command: string, run = folder) => me.run(["report", run, "--analyze", command]);
+  const { stdout } = await analyze(String.raw`cat > digest; printf '\033]0;title\007\033[1mTry\033[0m\r\nthis\a'`);
+  expect(stdout).toBe("Try\nthis");
+  const digest = readFileSync(join(me.folder, "digest"), "utf8");
+  expectNothingPrivate(digest);
+  expect(digest).toMatch(/root cause.*\| early 499\n\| decisive words.*\| late 5\n/s);
+  expect(digest).not.toMatch(/early 400|late 6|not part of the run/);
+
+  const [missing, failing] = [await analyze("knowngood-no-such-llm"), await analyze("echo quota >&2; exit 7")];
+  expect(missing).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("could not be started") });
+  expect(failing).toMatchObject({ exitCode: 1, stdout: "", stderr: expect.stringMatching(/status 7.*\nquota$/) });
+  const clean = await analyze("exit 7", saveRun(me.folder, run(measured([1]), "clean")));
+  expect(clean).toMatchObject({ exitCode: 0, stdout: expect.stringContaining("Nothing failed") });
+});
+
+test("copied folders are ranked as nodes, each once", async () => {
+  const me = user();
+  const folders = [richRun("a"), richRun("b", 0.7), richRun("c", 1.02)].map((it) => saveRun(me.folder, it));
+  const { stdout } = await me.run(["report", ...folders, "a"]);
+  expect(stdout).toMatch(/3 runs on 3 nodes.*1 +node 3.*3 +node 2.*Outliers.*node 2.*slower.*0xa0 +node 2/s);
+  expect(await me.run(["report", "./nowhere"])).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining("run.json"),
+  });
+});
+
+test("scrubbing takes this machine's name, and leaves what a diagnosis needs", () => {
+  const scrub = createScrub([], []);
+  const useful = `libamdhip64.so.7.2.70200 6.18.4-200.fc43.x86_64 std::bad_alloc c10::Error at 12:30:45 in train.py
+    /opt/rocm/lib tokenizer=fast max_tokens=512 https://huggingface.co/ggml-org/models docker.io/rocm/pytorch`;
+  expect(scrub(useful)).toBe(useful);
+  expect(scrub("https://me:pw@proxy7:3128/x?sig=1 Authorization: Bearer abcdefgh1")).not.toMatch(/pw|proxy7|sig|abcd/);
+  if (!/^(localhost|ubuntu|debian|fedora)$/.test(hostname())) expect(scrub(`on ${hostname()}.`)).toBe("on [host].");
+});
+
+test("a user's text stays text in Markdown, a spreadsheet and a terminal", () => {
+  const text = "<b>[x](y)|`a`\n# *b* _c_ A_B @all\x1b[2J";
+  const document = { title: "t", blocks: [{ kind: "table" as const, label: "t", head: ["h"], rows: [[text]] }] };
+  expect(renderMarkdown(document)).toContain(
+    "| \\<b\\>\\[x\\](y)\\|\\`a\\` \\# \\*b\\* \\_c\\_ A_B @&#8288;all \\[2J |",
+  );
+  expect(renderTerminal(document).join("")).not.toMatch(/\p{Cc}/u);
+  const csv = renderCsv([
+    run(measured([-1.5], { case: "c", stack: "=1+1", stackVersion: " @x", params: { p: "a;+1" } })),
+  ]);
+  expect(csv.split("\n")[1]).toBe("a,c,1,'=1+1,' @x,hip,stream,1,check,0,p=a;'+1,,pass,true,,,,1,-1.5");
+});
