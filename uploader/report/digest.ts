@@ -90,13 +90,16 @@ function cut(text: string): string {
 async function excerpt(path: string, message: string): Promise<string[]> {
   const squeeze = (text: string): string => printable(text).replace(/\s+/g, "");
   const decisive = squeeze(message.replace(/^\.\.\.|\.\.\.$/g, ""));
+  // Knowngood's own remarks quote the command, which may hold the same words.
+  const isDecisive = (line: string): boolean =>
+    decisive !== "" && !line.startsWith("[knowngood]") && squeeze(line).includes(decisive);
   const kept: string[] = [];
   let remaining = Number.POSITIVE_INFINITY;
   const lines = new LineSplitter((line) => {
     if (remaining <= 0 || line.trim() === "") return;
     kept.push(line);
     if (Number.isFinite(remaining)) remaining--;
-    else if (decisive && line.length >= decisive.length && squeeze(line).includes(decisive)) remaining = LIMITS.after;
+    else if (isDecisive(line)) remaining = LIMITS.after;
     else if (kept.length > LIMITS.before) kept.shift();
   });
   for await (const chunk of createReadStream(path)) {

@@ -1,4 +1,3 @@
-import wrapAnsi from "wrap-ansi";
 import { type Block, type Cell, cellText, type Document, type Tone } from "../../web/report/blocks.ts";
 import { colour, paragraph, table } from "../terminal/output.ts";
 import { printable } from "../terminal/text.ts";
@@ -29,34 +28,59 @@ function renderBlock(block: Block): string[] {
     case "list":
       return block.items.map((item) => `  - ${paragraph(printable(item), 4).trimStart()}`);
     case "facts":
-      return renderTable([], block.facts);
+      return renderFacts(block.facts);
     case "table":
       return renderTable(block.head, block.rows);
   }
 }
 
-function renderTable(head: string[], rows: Cell[][]): string[] {
-  const texts = [head, ...rows].map((cells) => cells.map((cell) => printable(cellText(cell))));
-  const widths = fitWidths(
-    (texts[1] ?? []).map((_, column) => Math.max(...texts.map((cells) => cells[column]?.length ?? 0))),
-  );
-  const fold = (cell: Cell, column: number): string => {
-    const text = printable(cellText(cell));
-    const width = widths[column] ?? text.length;
-    const lines = text.length > width ? wrapAnsi(text, width, { hard: true }).split("\n") : [text];
-    return lines.map((line) => (typeof cell === "string" ? line : PAINTS[cell.tone](line))).join("\n");
-  };
-  const folded = rows.map((cells) => cells.map(fold));
-  return table(head, folded).map((line) => `  ${line}`);
+function renderFacts(facts: [string, string][]): string[] {
+  const indent = 4 + Math.max(...facts.map(([name]) => name.length));
+  return facts.map(([name, value]) => `  ${name}`.padEnd(indent) + paragraph(printable(value), indent).trimStart());
 }
 
-const NARROWEST = 12;
+/** A column that does not fit gets a line of its own: above its row if it is the first, and otherwise below. */
+function renderTable(head: string[], rows: Cell[][]): string[] {
+  const lifted = chooseLifted([head, ...rows]);
+  const inline = <Item>(cells: Item[]): Item[] => cells.filter((_, column) => !lifted.has(column));
+  const [title = "", ...lines] = table(
+    inline(head),
+    rows.map((cells) => inline(cells).map(paint)),
+  );
+  const indent = lifted.has(0) ? 4 : 2;
+  const margin = " ".repeat(indent);
+  return [
+    margin + title,
+    ...rows.flatMap((cells, index) => {
+      const [first = "", ...others] = cells.map((cell, column) => (lifted.has(column) ? paint(cell) : ""));
+      return [
+        ...(first ? [paragraph(colour.cyan(first), 2)] : []),
+        margin + (lines[index] ?? ""),
+        ...others.flatMap((text, at) =>
+          text ? paragraph(`${colour.dim(`${head[at + 1]}:`)} ${text}`, indent + 2) : [],
+        ),
+      ];
+    }),
+  ];
+}
 
-/** Narrows the widest columns until the table fits the terminal. Off a terminal a row stays one line, for grep. */
-function fitWidths(widths: number[]): number[] {
-  if (!process.stdout.isTTY) return widths;
-  const room = (process.stdout.columns || 80) - 2 * widths.length;
-  let cap = Math.min(room, Math.max(...widths));
-  while (cap > NARROWEST && widths.reduce((sum, width) => sum + Math.min(width, cap), 0) > room) cap--;
-  return widths.map((width) => Math.min(width, Math.max(cap, NARROWEST)));
+function paint(cell: Cell): string {
+  const text = printable(cellText(cell));
+  return typeof cell === "string" ? text : PAINTS[cell.tone](text);
+}
+
+/** The widest columns, until the rest fit the terminal. Off a terminal a row stays one line, for grep. */
+function chooseLifted(rows: Cell[][]): Set<number> {
+  const lifted = new Set<number>();
+  if (!process.stdout.isTTY) return lifted;
+  const widths = (rows[0] ?? []).map(
+    (_, column) => 2 + Math.max(...rows.map((cells) => cellText(cells[column] ?? "").length)),
+  );
+  const width = (): number => widths.reduce((sum, own) => sum + own, lifted.has(0) ? 2 : 0);
+  while (width() > (process.stdout.columns || 80) && lifted.size < widths.length - 1) {
+    const widest = widths.indexOf(Math.max(...widths));
+    lifted.add(widest);
+    widths[widest] = 0;
+  }
+  return lifted;
 }

@@ -69,7 +69,7 @@ function saveLeakyRun(root: string) {
   leaky.setup.kernel.release = "6.18.4-gpu-rack7";
   const noise = (word: string) => Array.from({ length: 500 }, (_, index) => `${word} ${index}\n`).join("");
   const folder = saveRun(root, leaky, {
-    "logs/a.log": `${noise("early")}\x1b[31mdecisive words ${LEAK}\x1b[0m\n${noise("late")}`,
+    "logs/a.log": `[knowngood] $ echo ${failure.message}\n${noise("early")}\x1b[31mdecisive words ${LEAK}\x1b[0m\n${noise("late")}`,
     "suite.yaml": `# by Orla\nname: ${LEAK}\nstacks: [rocm-7.2] # Orla\nenv: { V: 7.10, MASTER_ADDR: gpu-rack7 }\nlabels: { Orla: x }\n`,
     "environment.json": JSON.stringify({ workingFolder: LEAK, engine: null, variables: { PATH: LEAK } }),
   });
