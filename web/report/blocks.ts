@@ -8,6 +8,7 @@ export interface Document {
 
 export type Block =
   | { kind: "heading" | "subheading" | "text" | "note"; text: string }
+  /** For Knowngood's own advice, in which backticks mark code. */
   | { kind: "list"; items: string[] }
   | { kind: "facts"; facts: [name: string, value: string][] }
   /** Where a format can draw the chart, the table is its alternative. */
@@ -18,6 +19,11 @@ export type Cell = string | { text: string; tone: Tone };
 
 export function cellText(cell: Cell): string {
   return typeof cell === "string" ? cell : cell.text;
+}
+
+/** Prose at the even positions, and code at the odd ones. */
+export function splitCode(item: string): string[] {
+  return item.split(/`([^`\n]+)`/);
 }
 
 /** How many rows a table shows, and how many tables a section shows. */

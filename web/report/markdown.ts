@@ -1,4 +1,4 @@
-import { type Block, cellText, type Document } from "./blocks.ts";
+import { type Block, cellText, type Document, splitCode } from "./blocks.ts";
 
 /** Markdown with tables, as GitHub, Discourse and Reddit read it. */
 export function renderMarkdown({ title, blocks }: Document): string {
@@ -16,7 +16,7 @@ function renderBlock(block: Block): string {
     case "note":
       return escapeText(block.text);
     case "list":
-      return block.items.map((item) => `- ${escapeText(item)}`).join("\n");
+      return block.items.map((item) => `- ${splitCode(item).map(renderSpan).join("")}`).join("\n");
     case "facts":
       return block.facts.map(([name, value]) => `- **${escapeText(name)}:** ${escapeText(value)}`).join("\n");
     case "table":
@@ -26,6 +26,10 @@ function renderBlock(block: Block): string {
         ...block.rows.map((cells) => row(cells.map((cell) => escapeText(cellText(cell))))),
       ].join("\n");
   }
+}
+
+function renderSpan(text: string, index: number): string {
+  return index % 2 === 1 ? `\`${text}\`` : text.replace(/\S.*\S|\S/s, escapeText);
 }
 
 /** An underscore inside a word is no emphasis, so variable names stay readable. A joiner after @ stops a mention. */

@@ -147,6 +147,8 @@ test("a user's text stays text in Markdown, a spreadsheet and a terminal", () =>
   expect(renderMarkdown(document)).toContain(
     "| \\<b\\>\\[x\\](y)\\|\\`a\\` \\# \\*b\\* \\_c\\_ A_B @&#8288;all \\[2J |",
   );
+  const advice = renderMarkdown({ title: "t", blocks: [{ kind: "list", items: ["Run `a | b` as <root>."] }] });
+  expect(advice).toContain("- Run `a | b` as \\<root\\>.");
   expect(renderTerminal(document).join("")).not.toMatch(/\p{Cc}/u);
   const csv = renderCsv([
     run(measured([-1.5], { case: "c", stack: "=1+1", stackVersion: " @x", params: { p: "a;+1" } })),
