@@ -23,19 +23,18 @@ export function customName(name: string, labels: Labels): string {
   return Object.hasOwn(labels, name) ? `${CUSTOM}:${labels[name]}` : CUSTOM;
 }
 
-/** An address, or a number as long as a serial. A version's own leading numbers are not tested. */
+/** An address, or a number as long as a serial.  */
 const IDENTIFYING = /(?<!\d)\d{1,3}([.:_-])(\d{1,3}\1){2}\d{1,3}(?!\d)|\d{15}/;
 
 /** Keeps a version that is made of numbers and known words. Of any other, only the leading numbers remain. */
 export function publicVersion(version: string, labels: Labels = {}): string {
+  // WSL is alone in giving a kernel four numbers, which otherwise are an address.
+  if (version.search(IDENTIFYING) === 0 && !version.includes("-microsoft")) return customName(version, labels);
   const [numbers = ""] = version.match(/^(?:\d{1,2}:)?\d{1,8}(?:\.\d{1,8}){0,2}(?:-rc\d{1,2})?(?!\d)/) ?? [];
   const suffix = version.slice(numbers.length);
   const { versionWords, distributions } = publicNames();
-  const words =
-    suffix
-      .replace(/git\.?[0-9a-f]{7,12}(?![0-9a-z])/g, "")
-      .toLowerCase()
-      .match(/[a-z]+/g) ?? [];
+  const withoutCommits = version.replace(/(git\.?|^20\d{6}\.)[0-9a-f]{7,12}(?![0-9a-z])/g, "");
+  const words = withoutCommits.toLowerCase().match(/[a-z]+/g) ?? [];
   const isKnown = words.every((word) => versionWords.has(word) || distributions.has(word));
   if (isKnown && Version.safeParse(version).success && !IDENTIFYING.test(suffix)) return version;
   return [numbers, customName(version, labels)].filter(Boolean).join("-");

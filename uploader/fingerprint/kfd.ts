@@ -54,9 +54,9 @@ export function parseKfdNode(text: string): KfdNode | null {
   if (!simds) return null;
   const [perUnit, vendor, device, location] = ["simd_per_cu", "vendor_id", "device_id", "location_id"].map(field);
   return {
-    pciId: vendor && device ? `${toHex(vendor, 4)}:${toHex(device, 4)}` : null,
+    pciId: vendor && device && Math.max(vendor, device) <= 0xffff ? `${toHex(vendor, 4)}:${toHex(device, 4)}` : null,
     gfx: toGfx(field("gfx_target_version")),
-    computeUnits: perUnit && simds % perUnit === 0 ? simds / perUnit : null,
+    computeUnits: perUnit && simds % perUnit === 0 && simds < 100_000 ? simds / perUnit : null,
     address: location ? toAddress(field("domain") ?? 0, location) : null,
     renderMinor: field("drm_render_minor") || null,
     mecFirmware: field("fw_version") || null,

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import Table from "cli-table3";
 import picocolors from "picocolors";
 import wrapAnsi from "wrap-ansi";
@@ -24,7 +25,7 @@ export function statusWord(status: Status): string {
   return { pass: colour.green, fail: colour.red, error: colour.yellow, skip: colour.dim }[status](status);
 }
 
-/** Lines of aligned columns. The caller makes the cells `printable`. */
+/** Lines of aligned columns, folded to fit a terminal. The caller makes the cells `printable`. */
 export function table(head: string[], rows: string[][]): string[] {
   const borders = ["top", "top-mid", "top-left", "top-right", "bottom", "bottom-mid", "bottom-left", "bottom-right"];
   const rules = ["left", "left-mid", "mid", "mid-mid", "right", "right-mid"];
@@ -32,11 +33,26 @@ export function table(head: string[], rows: string[][]): string[] {
     chars: { ...Object.fromEntries([...borders, ...rules].map((name) => [name, ""])), middle: "  " },
     style: { head: [], border: [], "padding-left": 0, "padding-right": 0, compact: true },
   });
-  for (const row of head.length > 0 ? [head.map(colour.bold), ...rows] : rows) drawn.push(row);
+  const all = head.length > 0 ? [head.map(colour.bold), ...rows] : rows;
+  const widths = fitColumns(all);
+  for (const row of all)
+    drawn.push(widths ? row.map((cell, column) => wrapAnsi(cell, widths[column] ?? 80, { hard: true })) : row);
   return drawn
     .toString()
     .split("\n")
     .map((line) => line.trimEnd());
+}
+
+/** Narrows the widest column until the table fits. Undefined off a terminal, where a row stays one line. */
+function fitColumns(rows: string[][]): number[] | undefined {
+  if (!process.stdout.isTTY) return undefined;
+  const widths = (rows[0] ?? []).map((_, column) =>
+    rows.reduce((widest, row) => Math.max(widest, stripVTControlCharacters(row[column] ?? "").length), 1),
+  );
+  let excess = widths.reduce((sum, width) => sum + width + 2, -2) - (process.stdout.columns || 80);
+  for (; excess > 0 && Math.max(...widths) > 12; excess--)
+    widths.splice(widths.indexOf(Math.max(...widths)), 1, Math.max(...widths) - 1);
+  return widths;
 }
 
 /** Prose, folded to the terminal's width. Off a terminal it stays one line, for grep. */

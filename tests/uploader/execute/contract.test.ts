@@ -1,0 +1,115 @@
+// One contract for every executor.
+import { readFileSync, readlinkSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, type TestContext, test } from "vitest";
+import { withEngine } from "../../../uploader/engine/connect.ts";
+import { containerExecutor } from "../../../uploader/engine/containers.ts";
+import { type Executor, type Job, plainJob } from "../../../uploader/execute/executor.ts";
+import { hostExecutor } from "../../../uploader/execute/host.ts";
+import { supervise } from "../../../uploader/execute/supervise.ts";
+import { scratch, writeFiles } from "../../support/cli.ts";
+import { BUSYBOX, useEngine } from "../../support/engines.ts";
+import { eventually, isRunning } from "../../support/wait.ts";
+
+describe.each(["host", "podman", "docker"] as const)("%s", (kind) => {
+  const getEngine = kind === "host" ? undefined : useEngine(kind);
+
+  async function run(
+    context: TestContext,
+    script: string | ((executor: Executor) => string),
+    job: Partial<Job> = {},
+    stopAt?: string,
+  ) {
+    const engine = await getEngine?.(context);
+    const executor = engine
+      ? await withEngine(engine.socket, async (found) => containerExecutor(found, "test"))
+      : hostExecutor;
+    const output = { stdout: "", stderr: "" };
+    const stop = new AbortController();
+    const argv = ["sh", "-c", typeof script === "string" ? script : script(executor)];
+    const exit = await executor.execute(
+      { ...plainJob({ image: engine ? BUSYBOX : null, argv, mounts: [], timeoutSeconds: 60 }), ...job },
+      {
+        signal: stop.signal,
+        onOutput(stream, chunk) {
+          output[stream] += chunk.toString("latin1");
+          if (stopAt && output.stdout.includes(stopAt)) stop.abort();
+        },
+      },
+    );
+    if (engine) expect(await engine.client.listContainers({ all: true })).toEqual([]);
+    return { ...exit, ...output };
+  }
+
+  test("gives the exit status and every byte of both streams", async (context) => {
+    const { stdout, ...rest } = await run(context, "seq 100000; printf '\\377end' >&2; exit 7");
+    expect(rest).toEqual({ code: 7, killedFor: null, stuck: false, stderr: "\xffend" });
+    expect(stdout).toBe(Array.from({ length: 100_000 }, (_, index) => `${index + 1}\n`).join(""));
+  });
+
+  test("sets and unsets variables, and takes no text for a command", async (context) => {
+    const env = { TRICKY: "a b; $(exit 1) 'c'\n=d", HOME: null };
+    // biome-ignore lint/suspicious/noTemplateCurlyInString: it is the shell's
+    expect((await run(context, 'printf "%s|%s" "$TRICKY" "${HOME-unset}"', { env })).stdout).toBe(
+      `${env.TRICKY}|unset`,
+    );
+  });
+
+  test("finds its mounts, and what it writes belongs to the user", async (context) => {
+    const from = { source: writeFiles(scratch(), { "a b": "text" }), target: "/from" };
+    const to = { source: scratch(), target: "/to", writable: true };
+    await run(context, ({ pathOf }) => `cp '${pathOf(from)}/a b' ${pathOf(to)}/copy`, { mounts: [from, to] });
+    expect(readFileSync(join(to.source, "copy"), "utf8")).toBe("text");
+    expect(statSync(join(to.source, "copy")).uid).toBe(process.getuid?.());
+  });
+
+  test("kills a program that ignores signals at its timeout", async (context) => {
+    expect(await run(context, "trap '' TERM INT; sleep 600", { timeoutSeconds: 0.3 })).toMatchObject({
+      code: 137,
+      killedFor: "timeout",
+      stuck: false,
+    });
+  });
+
+  test("tells an interrupt from a timeout", async (context) => {
+    expect(await run(context, "echo up; sleep 600", {}, "up")).toMatchObject({ killedFor: "interrupt" });
+  });
+
+  // A container's processes end with it, and the host has no devices or flags to pass.
+  if (kind === "host") {
+    test("leaves no child behind", async (context) => {
+      const { stdout, code } = await run(context, "sleep 600 & echo $!");
+      expect(code).toBe(0);
+      await eventually(() => expect(isRunning(Number(stdout))).toBe(false));
+    });
+    return;
+  }
+
+  test("gets its devices, and read-only mounts", async (context) => {
+    const devices = ["/dev/kfd", "/dev/dri/renderD129"].map((target) => ({ source: "/dev/null", target }));
+    const script = "true <>/dev/kfd && stat -c %F /dev/kfd; ls /dev/dri; touch /from/x 2>&1";
+    const { stdout } = await run(context, script, { devices, mounts: [{ source: scratch(), target: "/from" }] });
+    expect(stdout).toMatch(/^character special file\nrenderD129\n.*Read-only/);
+  });
+
+  test("each flag changes the container", async (context) => {
+    const script = "readlink /proc/self/ns/ipc; readlink /proc/self/ns/net; grep '^Seccomp:' /proc/self/status";
+    const own = ["ipc", "net"].map((name) => readlinkSync(`/proc/self/ns/${name}`));
+    const [plain, flagged] = [
+      await run(context, script),
+      await run(context, script, { flags: { ipc: "host", network: "host", seccomp: "unconfined" } }),
+    ];
+    expect(flagged.stdout).toBe(`${own.join("\n")}\nSeccomp:\t0\n`);
+    expect(plain.stdout.split("\n").filter((line) => line && flagged.stdout.includes(line))).toEqual([]);
+  });
+});
+
+test("a program that outlives SIGKILL is given up on", async () => {
+  const never = new Promise<never>(() => undefined);
+  const limits = { timeoutSeconds: 0.01, cleanUpSeconds: 0.01, signal: new AbortController().signal };
+  expect(await supervise({ ended: never, kill: () => never }, limits)).toEqual({
+    code: null,
+    killedFor: "timeout",
+    stuck: true,
+  });
+});
