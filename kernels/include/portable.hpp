@@ -11,6 +11,8 @@
 #define KG_GPU 1
 #define KG_CUDA 1
 #define KG_BACKEND "cuda"
+#define hipDeviceCanAccessPeer cudaDeviceCanAccessPeer
+#define hipDeviceEnablePeerAccess cudaDeviceEnablePeerAccess
 #define hipDeviceGetPCIBusId cudaDeviceGetPCIBusId
 #define hipDeviceProp_t cudaDeviceProp
 #define hipDeviceSynchronize cudaDeviceSynchronize
@@ -27,12 +29,23 @@
 #define hipGetErrorName cudaGetErrorName
 #define hipGetErrorString cudaGetErrorString
 #define hipGetLastError cudaGetLastError
+#define hipHostFree cudaFreeHost
+#define hipHostGetDevicePointer cudaHostGetDevicePointer
+#define hipHostMalloc cudaHostAlloc
+#define hipHostMallocDefault cudaHostAllocDefault
 #define hipMalloc cudaMalloc
+#define hipMallocManaged cudaMallocManaged
 #define hipMemcpy cudaMemcpy
-#define hipMemcpyDeviceToHost cudaMemcpyDeviceToHost
+#define hipMemcpyAsync cudaMemcpyAsync
+#define hipMemcpyDefault cudaMemcpyDefault
+#define hipMemcpyPeerAsync cudaMemcpyPeerAsync
 #define hipMemGetInfo cudaMemGetInfo
 #define hipMemset cudaMemset
 #define hipRuntimeGetVersion cudaRuntimeGetVersion
+#define hipSetDevice cudaSetDevice
+#define hipStream_t cudaStream_t
+#define hipStreamCreate cudaStreamCreate
+#define hipStreamSynchronize cudaStreamSynchronize
 #define hipSuccess cudaSuccess
 
 #else

@@ -1,6 +1,7 @@
 // The JSON lines that a benchmark prints for the runner, and the name=value arguments that it gets.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
@@ -13,6 +14,7 @@ class Json {
  public:
   Json& text(const std::string& name, const std::string& value) { return raw(name, quote(value)); }
   Json& number(const std::string& name, double value) { return raw(name, format(value, "%.15g")); }
+  Json& flag(const std::string& name, bool value) { return raw(name, value ? "true" : "false"); }
   Json& object(const std::string& name, const Json& value) { return raw(name, value.str()); }
 
   Json& numbers(const std::string& name, const std::vector<double>& values) {
@@ -55,8 +57,50 @@ class Json {
 
 inline Json message(const std::string& kind) { return Json().text("knowngood", kind); }
 
+// The program's exit status so far: a failed check is never left out of it.
+inline int status = 0;
+
+// `fault` says what was wrong with the output, and is empty if nothing was.
+inline void report(const Json& params, const std::string& fault, const Json& samples, const Json& counters = Json()) {
+  if (!fault.empty()) status = 1;
+  message("result")
+      .object("params", params)
+      .text("check", fault.empty() ? "pass" : "fail")
+      .text("message", fault)
+      .object("counters", counters)
+      .object("samples", samples)
+      .print();
+}
+
+// One measurement that cannot be made here. The others go on.
+inline void reportSkip(const Json& params, const std::string& reason, const std::string& why) {
+  message("result").object("params", params).text("check", "none").object("skip", Json().text("reason", reason).text("message", why)).print();
+}
+
+inline int finish() {
+  message("done").print();
+  return status;
+}
+
+// Nothing can be measured here.
+inline int skipAll(const std::string& reason, const std::string& why) {
+  message("skip").text("reason", reason).text("message", why).print();
+  return finish();
+}
+
+inline std::string countWrong(const std::string& what, size_t wrong, size_t total) {
+  return wrong == 0 ? "" : what + ": " + std::to_string(wrong) + " of " + std::to_string(total) + " elements are wrong";
+}
+
+[[noreturn]] inline void refuse(const std::string& name, const std::string& expected, const std::string& found) {
+  std::fprintf(stderr, "%s must be %s, not \"%s\"\n", name.c_str(), expected.c_str(), found.c_str());
+  std::exit(2);
+}
+
 class Arguments {
  public:
+  using Names = std::vector<std::string>;
+
   Arguments(int count, char** values) : words(values + 1, values + count) {}
 
   std::string text(const std::string& name, const std::string& fallback) const {
@@ -69,16 +113,45 @@ class Arguments {
   // The fallback also stands for `auto`.
   double number(const std::string& name, double fallback) const {
     const std::string value = text(name, "auto");
-    if (value == "auto") return fallback;
-    char* end = nullptr;
-    const double parsed = std::strtod(value.c_str(), &end);
-    if (*end == '\0' && parsed > 0) return parsed;
-    std::fprintf(stderr, "%s must be a positive number or auto, not \"%s\"\n", name.c_str(), value.c_str());
-    std::exit(2);
+    return value == "auto" ? fallback : positive(name, value);
   }
 
+  std::vector<size_t> sizes(const std::string& name, const std::string& fallback) const {
+    std::vector<size_t> all;
+    for (const std::string& value : split(text(name, fallback))) all.push_back(std::ceil(positive(name, value)));
+    return all;
+  }
+
+  // A list with commas, or `all`.
+  Names choices(const std::string& name, const std::string& fallback, const Names& known) const {
+    const std::string given = text(name, fallback);
+    if (given == "all") return known;
+    std::string expected = "all, or some of";
+    for (const std::string& value : known) expected += " " + value;
+    for (const std::string& value : split(given)) {
+      if (std::find(known.begin(), known.end(), value) == known.end()) refuse(name, expected, value);
+    }
+    return split(given);
+  }
+
+  const Names words;
+
  private:
-  std::vector<std::string> words;
+  static double positive(const std::string& name, const std::string& value) {
+    char* end = nullptr;
+    const double parsed = std::strtod(value.c_str(), &end);
+    if (*end != '\0' || !(parsed > 0 && parsed < 1e15)) refuse(name, "a positive number", value);
+    return parsed;
+  }
+
+  static Names split(const std::string& list) {
+    Names parts(1);
+    for (char letter : list) {
+      if (letter == ',') parts.emplace_back();
+      else parts.back() += letter;
+    }
+    return parts;
+  }
 };
 
 }  // namespace kg

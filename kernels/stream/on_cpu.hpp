@@ -1,18 +1,14 @@
 // stream's arrays and loops on the CPU.
 #pragma once
 
-#include <chrono>
 #include <cstring>
-#include <fstream>
-#include <memory>
-#include <set>
 #ifdef __SSE2__
 #include <emmintrin.h>
 #endif
 
+#include "host.hpp"
 #include "operations.hpp"
-#include "protocol.hpp"
-#include "threads.hpp"
+#include "sampling.hpp"
 
 namespace kg {
 
@@ -23,25 +19,27 @@ struct Variant {
   Json describe() const { return Json().number("streaming", streaming); }
 };
 
+class Device {
+ public:
+  explicit Device(const Threads& threads) : threads(threads) { announceCpu(threads); }
+
+  size_t arrayMib(const std::string&) const { return mibPastCaches(threads); }
+
+  std::string lacks(const std::string& memory, size_t) const { return memory == "device" ? "" : "Only a GPU has " + memory + " memory."; }
+
+ private:
+  const Threads& threads;
+};
+
+template <typename T>
 class Arrays {
  public:
-  static constexpr int kTrials = 3;
-
-  // Each array is at least twice the last-level caches, so that the least an operation touches is four times them.
-  static size_t open(const Threads& threads) {
-    message("device").text("backend", KG_BACKEND).text("name", std::to_string(threads.cpus.size()) + " threads").print();
-    const size_t cacheKib = lastLevelCacheKib(threads), availableKib = availableMemoryKib();
-    size_t mib = 128;
-    while (mib < 2048 && mib * 1024 < 2 * cacheKib) mib *= 2;
-    while (mib > 16 && availableKib > 0 && mib * 1024 > availableKib / 6) mib /= 2;
-    return mib;
-  }
-
-  Arrays(size_t count, Threads& threads) : count(count), threads(threads), a(allocate()), b(allocate()), out(allocate()) {
+  Arrays(const Device&, size_t count, const std::string&, Threads& threads)
+      : count(count), passes(passesOver(count * sizeof(T), 16)), threads(threads), a(allocate()), b(allocate()), out(allocate()) {
     threads.split(count, [&](size_t, size_t begin, size_t end) {
       for (size_t index = begin; index < end; index++) {
-        a[index] = inputAt(index, 0);
-        b[index] = inputAt(index, 1);
+        as<T>(a)[index] = inputAt<T>(index, 0);
+        as<T>(b)[index] = inputAt<T>(index, 1);
       }
     });
     poison();
@@ -55,48 +53,49 @@ class Arrays {
   }
 
   template <Op op>
-  std::vector<double> time(const Variant& variant, int passes) {
-    std::vector<double> seconds;
-    for (int pass = 0; pass < passes; pass++) {
-      const auto start = std::chrono::steady_clock::now();
-      threads.split(count, [&](size_t thread, size_t begin, size_t end) {
-        if constexpr (op == Op::dot) out[thread] = dot(a.get(), b.get(), begin, end);
-        else map<op>(a.get(), b.get(), out.get(), begin, end, variant.streaming);
-      });
-      seconds.push_back(std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
-    }
-    return seconds;
+  std::vector<double> time(const Variant& variant, int samples, int batch) {
+    const Threads::Work work = [&](size_t thread, size_t begin, size_t end) {
+      for (unsigned pass = 0; pass < passes; pass++) {
+        if constexpr (op == Op::dot) as<double>(out)[thread] = dot(as<T>(a), as<T>(b), begin, end);
+        else map<op>(as<T>(a), as<T>(b), as<T>(out), begin, end, variant.streaming);
+        keepWork();
+      }
+    };
+    return timeOnHost(samples, batch, [&] { threads.split(count, work); });
   }
 
   // All bits set is a NaN, which no check accepts.
   void poison() {
-    threads.split(count, [&](size_t, size_t begin, size_t end) { std::memset(out.get() + begin, 0xff, (end - begin) * sizeof(double)); });
+    threads.split(count, [&](size_t, size_t begin, size_t end) { std::memset(as<char>(out) + begin * sizeof(T), 0xff, (end - begin) * sizeof(T)); });
   }
 
-  const double* read(size_t first, size_t) { return out.get() + first; }
+  const char* read(size_t offset, size_t) { return as<char>(out) + offset; }
 
-  // Dot leaves this many partial sums at the start of the output.
+  // Dot leaves this many partial sums, as doubles, at the start of the output.
   size_t partialSums(const Variant&) const { return threads.cpus.size(); }
 
   const size_t count;
+  const unsigned passes;
 
  private:
-  using Buffer = std::unique_ptr<double[], void (*)(void*)>;
+  static constexpr size_t kLanes = 16 / sizeof(T);
 
-  Buffer allocate() const {
-    void* memory = std::aligned_alloc(4096, count * sizeof(double));
-    if (memory) return Buffer(static_cast<double*>(memory), std::free);
-    std::fprintf(stderr, "aligned_alloc failed: out of memory\n");
-    std::exit(1);
+  HostMemory allocate() const { return allocateOnHost(count * sizeof(T)); }
+
+  template <typename Element>
+  static Element* as(const HostMemory& memory) {
+    return static_cast<Element*>(memory.get());
   }
 
   template <Op op>
-  static void map(const double* __restrict__ a, const double* __restrict__ b, double* __restrict__ out, size_t begin, size_t end,
+  static void map(const T* __restrict__ a, const T* __restrict__ b, T* __restrict__ out, size_t begin, size_t end,
                   [[maybe_unused]] bool streaming) {
 #ifdef __SSE2__
     if (streaming) {
-      for (size_t index = begin; index < end; index += 2) {
-        _mm_stream_pd(out + index, _mm_set_pd(compute<op>(a[index + 1], b[index + 1]), compute<op>(a[index], b[index])));
+      for (size_t index = begin; index < end; index += kLanes) {
+        T values[kLanes];
+        for (size_t lane = 0; lane < kLanes; lane++) values[lane] = compute<op>(a[index + lane], b[index + lane]);
+        _mm_stream_si128(reinterpret_cast<__m128i*>(out + index), _mm_loadu_si128(reinterpret_cast<__m128i*>(values)));
       }
       _mm_sfence();
       return;
@@ -106,7 +105,7 @@ class Arrays {
   }
 
   // Eight sums, or the latency of one chain of additions would be measured instead of memory.
-  static double dot(const double* a, const double* b, size_t begin, size_t end) {
+  static double dot(const T* a, const T* b, size_t begin, size_t end) {
     double sums[8] = {};
     for (size_t index = begin; index < end; index += 8) {
       for (size_t lane = 0; lane < 8; lane++) sums[lane] += compute<Op::dot>(a[index + lane], b[index + lane]);
@@ -114,31 +113,8 @@ class Arrays {
     return sums[0] + sums[1] + sums[2] + sums[3] + sums[4] + sums[5] + sums[6] + sums[7];
   }
 
-  static size_t lastLevelCacheKib(const Threads& threads) {
-    std::set<std::string> seen;
-    size_t total = 0;
-    for (int cpu : threads.cpus) {
-      const std::string folder = "/sys/devices/system/cpu/cpu" + std::to_string(cpu) + "/cache/index3/";
-      std::string sharers;
-      size_t kib = 0;
-      std::ifstream(folder + "shared_cpu_list") >> sharers;
-      std::ifstream(folder + "size") >> kib;
-      if (seen.insert(sharers).second) total += kib;
-    }
-    return total;
-  }
-
-  static size_t availableMemoryKib() {
-    std::ifstream memory("/proc/meminfo");
-    std::string word;
-    while (memory >> word && word != "MemAvailable:") continue;
-    size_t kib = 0;
-    memory >> kib;
-    return kib;
-  }
-
   Threads& threads;
-  Buffer a, b, out;
+  HostMemory a, b, out;
 };
 
 }  // namespace kg

@@ -3,70 +3,75 @@
 
 #include "gpu.hpp"
 #include "operations.hpp"
-#include "threads.hpp"
 
 namespace kg {
 
-// Sixteen bytes, the widest access. Streaming accesses tell the cache not to keep what will not be read again.
-#ifdef KG_CUDA
-using Pair = double2;
-__device__ inline Pair loadStreaming(const Pair* from) { return __ldcs(from); }
-__device__ inline void storeStreaming(Pair* to, Pair value) { __stcs(to, value); }
-#else
-using Pair = double __attribute__((ext_vector_type(2)));
-__device__ inline Pair loadStreaming(const Pair* from) { return __builtin_nontemporal_load(from); }
-__device__ inline void storeStreaming(Pair* to, Pair value) { __builtin_nontemporal_store(value, to); }
-#endif
-
 constexpr unsigned kMaxBlock = 1024;
 
-__global__ void fillKernel(double* a, double* b, size_t count) {
+template <typename T>
+struct Lanes {
+  static constexpr int kCount = sizeof(Pack) / sizeof(T);
+  T at[kCount];
+};
+
+template <typename T>
+__global__ void fillKernel(T* a, T* b, size_t count) {
   for (size_t index = size_t(blockIdx.x) * blockDim.x + threadIdx.x; index < count; index += size_t(gridDim.x) * blockDim.x) {
-    a[index] = inputAt(index, 0);
-    b[index] = inputAt(index, 1);
+    a[index] = inputAt<T>(index, 0);
+    b[index] = inputAt<T>(index, 1);
   }
 }
 
 // Each thread has all its loads in flight before it uses one. Arrays are whole MiB, so every tile is full.
-template <Op op, int unroll, bool streaming>
-__device__ inline void computeTile(const Pair* __restrict__ a, const Pair* __restrict__ b, size_t first, Pair (&values)[unroll]) {
-  Pair others[unroll] = {};
+template <typename T, Op op, int unroll, bool streaming>
+struct Tile {
+  __device__ Tile(const Pack* __restrict__ a, const Pack* __restrict__ b, size_t first) {
 #pragma unroll
-  for (int step = 0; step < unroll; step++) {
-    const size_t index = first + step * blockDim.x;
-    values[step] = streaming ? loadStreaming(a + index) : a[index];
-    if (readsBoth(op)) others[step] = streaming ? loadStreaming(b + index) : b[index];
+    for (int step = 0; step < unroll; step++) {
+      const size_t index = first + step * blockDim.x;
+      left[step] = streaming ? loadStreaming(a + index) : a[index];
+      right[step] = !readsBoth(op) ? left[step] : streaming ? loadStreaming(b + index) : b[index];
+    }
   }
-#pragma unroll
-  for (int step = 0; step < unroll; step++) {
-    values[step].x = compute<op>(values[step].x, others[step].x);
-    values[step].y = compute<op>(values[step].y, others[step].y);
-  }
-}
 
-template <Op op, int unroll, bool streaming>
-__global__ __launch_bounds__(kMaxBlock) void mapKernel(const Pair* __restrict__ a, const Pair* __restrict__ b, Pair* __restrict__ out) {
+  __device__ auto result(int step, int lane) const {
+    return compute<op>(Stored<T>::widen(bitCast<Lanes<T>>(left[step]).at[lane]), Stored<T>::widen(bitCast<Lanes<T>>(right[step]).at[lane]));
+  }
+
+  Pack left[unroll], right[unroll];
+};
+
+// Each row of the grid is one pass over the arrays.
+template <typename T, Op op, int unroll, bool streaming>
+__global__ __launch_bounds__(kMaxBlock) void mapKernel(const Pack* __restrict__ a, const Pack* __restrict__ b, Pack* __restrict__ out) {
   const size_t first = size_t(blockIdx.x) * blockDim.x * unroll + threadIdx.x;
-  Pair values[unroll];
-  computeTile<op, unroll, streaming>(a, b, first, values);
+  const Tile<T, op, unroll, streaming> tile(a, b, first);
 #pragma unroll
   for (int step = 0; step < unroll; step++) {
-    if (streaming) storeStreaming(out + first + step * blockDim.x, values[step]);
-    else out[first + step * blockDim.x] = values[step];
+    Lanes<T> lanes;
+#pragma unroll
+    for (int lane = 0; lane < lanes.kCount; lane++) lanes.at[lane] = Stored<T>::narrow(tile.result(step, lane));
+    const Pack value = op == Op::copy ? tile.left[step] : bitCast<Pack>(lanes);
+    if (streaming) storeStreaming(out + first + step * blockDim.x, value);
+    else out[first + step * blockDim.x] = value;
   }
 }
 
 // Reduces through shared memory, which is right for waves of 32 and of 64 lanes.
-template <int unroll, bool streaming>
-__global__ __launch_bounds__(kMaxBlock) void dotKernel(const Pair* __restrict__ a, const Pair* __restrict__ b, double* sums, size_t pairs) {
+template <typename T, int unroll, bool streaming>
+__global__ __launch_bounds__(kMaxBlock) void dotKernel(const Pack* __restrict__ a, const Pack* __restrict__ b, double* sums, size_t packs) {
   __shared__ double partial[kMaxBlock];
-  const size_t tile = size_t(blockDim.x) * unroll;
+  const size_t size = size_t(blockDim.x) * unroll;
   double sum = 0;
-  for (size_t first = blockIdx.x * tile + threadIdx.x; first < pairs; first += gridDim.x * tile) {
-    Pair values[unroll];
-    computeTile<Op::dot, unroll, streaming>(a, b, first, values);
+  for (size_t first = blockIdx.x * size + threadIdx.x; first < packs; first += gridDim.x * size) {
+    const Tile<T, Op::dot, unroll, streaming> tile(a, b, first);
 #pragma unroll
-    for (int step = 0; step < unroll; step++) sum += values[step].x + values[step].y;
+    for (int step = 0; step < unroll; step++) {
+      auto ofPack = tile.result(step, 0);
+#pragma unroll
+      for (int lane = 1; lane < Lanes<T>::kCount; lane++) ofPack += tile.result(step, lane);
+      sum += ofPack;
+    }
   }
   partial[threadIdx.x] = sum;
   for (unsigned half = blockDim.x / 2; half > 0; half /= 2) {
@@ -88,21 +93,42 @@ struct Variant {
   }
 };
 
-class Arrays {
+class Device {
  public:
-  static constexpr int kTrials = 5;
+  explicit Device(const Threads&) : properties(announceDevice()) {}
 
-  // 2 GiB is eight times the largest last-level cache. A smaller GPU gets what fits with room to spare.
-  static size_t open(const Threads&) {
-    units() = announceDevice().multiProcessorCount;
-    size_t free = 0, total = 0, mib = 2048;
-    KG_CHECK(hipMemGetInfo(&free, &total));
-    while (mib > 16 && (mib << 20) > free / 6) mib /= 2;
+  // 2 GiB is eight times the largest last-level cache. A smaller GPU gets what fits with room to spare. Memory that may
+  // lie behind PCIe gets less.
+  size_t arrayMib(const std::string& memory) const {
+    size_t mib = memory == "pinned" || memory == "managed" ? 512 : 2048;
+    while (mib > 16 && (mib << 20) > freeBytes() / 6) mib /= 2;
     return mib;
   }
 
-  Arrays(size_t count, Threads&) : count(count), a(count), b(count), out(count) {
-    fillKernel<<<units() * 8, 256>>>(a.data, b.data, count);
+  // Why there is no such memory, or nothing.
+  std::string lacks(const std::string& memory, size_t bytes) const {
+#ifndef hipDeviceMallocUncached
+    if (memory == "uncached") return "This runtime has no uncached memory.";
+#endif
+    if (memory == "managed" && !properties.managedMemory) return "This GPU has no managed memory.";
+    if (memory == "managed" && bytes > freeBytes() * 0.9) return "More managed memory than the GPU has free could hang it.";
+    return "";
+  }
+
+  const hipDeviceProp_t properties;
+};
+
+template <typename T>
+class Arrays {
+ public:
+  Arrays(const Device& device, size_t count, const std::string& memory, Threads&)
+      : count(count),
+        passes(memory == "pinned" || memory == "managed" ? 1 : passesOver(count * sizeof(T), 256)),
+        units(device.properties.multiProcessorCount),
+        a(count * sizeof(T), memory),
+        b(a.bytes, memory),
+        out(a.bytes, memory) {
+    fillKernel<<<units * 8, 256>>>(a.as<T>(), b.as<T>(), count);
     KG_CHECK(hipGetLastError());
     KG_CHECK(hipDeviceSynchronize());
   }
@@ -117,35 +143,26 @@ class Arrays {
   }
 
   template <Op op>
-  std::vector<double> time(const Variant& variant, int launches) {
-    return timeLaunches(launches, [&] {
+  std::vector<double> time(const Variant& variant, int samples, int batch) {
+    return timeLaunches(samples, batch, [&] {
       if (variant.unroll == 1) launch<op, 1>(variant);
       else if (variant.unroll == 2) launch<op, 2>(variant);
       else launch<op, 4>(variant);
     });
   }
 
-  // All bits set is a NaN, which no check accepts.
-  void poison() { KG_CHECK(hipMemset(out.data, 0xff, count * sizeof(double))); }
+  void poison() { out.poison(); }
 
-  const double* read(size_t first, size_t length) {
-    staging.resize(length);
-    KG_CHECK(hipMemcpy(staging.data(), out.data + first, length * sizeof(double), hipMemcpyDeviceToHost));
-    return staging.data();
-  }
+  const char* read(size_t offset, size_t length) { return out.read(offset, length); }
 
-  // Dot leaves this many partial sums at the start of the output.
-  size_t partialSums(const Variant& variant) const { return std::min<size_t>(units() * variant.blocksPerUnit, tiles(variant)); }
+  // Dot leaves this many partial sums, as doubles, at the start of the output.
+  size_t partialSums(const Variant& variant) const { return std::min<size_t>(units * variant.blocksPerUnit, tiles(variant)); }
 
   const size_t count;
+  const unsigned passes;
 
  private:
-  static unsigned& units() {
-    static unsigned value = 0;
-    return value;
-  }
-
-  size_t tiles(const Variant& variant) const { return count / 2 / variant.block / variant.unroll; }
+  size_t tiles(const Variant& variant) const { return a.bytes / sizeof(Pack) / variant.block / variant.unroll; }
 
   template <Op op, int unroll>
   void launch(const Variant& variant) {
@@ -155,17 +172,16 @@ class Arrays {
 
   template <Op op, int unroll, bool streaming>
   void launchKernel(const Variant& variant) {
-    const Pair* left = reinterpret_cast<Pair*>(a.data);
-    const Pair* right = reinterpret_cast<Pair*>(b.data);
+    const dim3 grid(op == Op::dot ? partialSums(variant) : tiles(variant), passes);
     if constexpr (op == Op::dot) {
-      dotKernel<unroll, streaming><<<partialSums(variant), variant.block>>>(left, right, out.data, count / 2);
+      dotKernel<T, unroll, streaming><<<grid, variant.block>>>(a.as<Pack>(), b.as<Pack>(), out.as<double>(), a.bytes / sizeof(Pack));
     } else {
-      mapKernel<op, unroll, streaming><<<tiles(variant), variant.block>>>(left, right, reinterpret_cast<Pair*>(out.data));
+      mapKernel<T, op, unroll, streaming><<<grid, variant.block>>>(a.as<Pack>(), b.as<Pack>(), out.as<Pack>());
     }
   }
 
-  DeviceArray<double> a, b, out;
-  std::vector<double> staging;
+  const unsigned units;
+  Buffer a, b, out;
 };
 
 }  // namespace kg

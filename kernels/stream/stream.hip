@@ -1,4 +1,4 @@
-// Memory bandwidth by copy, scale, add, triad and dot. Arguments: arrayMib=N|auto maxSeconds=N.
+// Memory bandwidth by copy, scale, add, triad and dot. docs/benchmarks.md lists the arguments.
 #include "portable.hpp"
 #include "protocol.hpp"
 #include "sampling.hpp"
@@ -10,62 +10,99 @@
 
 namespace kg {
 
+struct Task {
+  std::string dtype, memory;
+  size_t arrayMib;
+  double maxSeconds;
+
+  Json params() const {
+    Json all = Json().text("dtype", dtype).number("arrayMib", arrayMib);
+    return memory == "device" ? all : all.text("memory", memory);
+  }
+};
+
+template <typename T, Op op>
+auto expectedAt(size_t index) {
+  return compute<op>(Stored<T>::widen(inputAt<T>(index, 0)), Stored<T>::widen(inputAt<T>(index, 1)));
+}
+
 // Checks every element on the host, which does not share the device's faults. Gives what is wrong, or nothing.
-template <Op op>
-std::string checkElements(Arrays& arrays, Threads& threads) {
+template <typename T, Op op>
+std::string checkElements(const std::string& name, Arrays<T>& arrays, Threads& threads) {
+  // A fused instruction saves one rounding, and so may differ in the last place.
+  const bool mayFuse = op == Op::triad || (op == Op::scale && sizeof(T) == 2);
+  const double slack = mayFuse ? 2.0 / (1ull << Stored<T>::kFractionBits) : 0;
   const size_t chunk = size_t(1) << 23;
   std::vector<size_t> wrong(threads.cpus.size());
   for (size_t first = 0; first < arrays.count; first += chunk) {
     const size_t length = std::min(chunk, arrays.count - first);
-    const double* found = arrays.read(first, length);
+    const T* found = reinterpret_cast<const T*>(arrays.read(first * sizeof(T), length * sizeof(T)));
     threads.split(length, [&](size_t thread, size_t begin, size_t end) {
       size_t misses = 0;
       for (size_t index = begin; index < end; index++) {
-        const double expected = compute<op>(inputAt(first + index, 0), inputAt(first + index, 1));
-        // Only triad may differ, by the rounding that a fused multiply-add saves.
-        misses += !(std::fabs(found[index] - expected) <= (op == Op::triad ? 0x1p-51 : 0));
+        const T expected = Stored<T>::narrow(expectedAt<T, op>(first + index));
+        misses += !(std::fabs(Stored<T>::widen(found[index]) - Stored<T>::widen(expected)) <= slack);
       }
       wrong[thread] += misses;
     });
   }
-  const size_t total = std::accumulate(wrong.begin(), wrong.end(), size_t(0));
-  return total == 0 ? "" : std::to_string(total) + " of " + std::to_string(arrays.count) + " elements are wrong";
+  return countWrong(name, std::accumulate(wrong.begin(), wrong.end(), size_t(0)), arrays.count);
 }
 
-std::string checkDot(Arrays& arrays, Threads& threads, size_t partialSums) {
+template <typename T>
+std::string checkDot(Arrays<T>& arrays, Threads& threads, size_t partialSums) {
   std::vector<long double> sums(threads.cpus.size());
   threads.split(arrays.count, [&](size_t thread, size_t begin, size_t end) {
     long double sum = 0;
-    for (size_t index = begin; index < end; index++) sum += inputAt(index, 0) * inputAt(index, 1);
+    for (size_t index = begin; index < end; index++) sum += expectedAt<T, Op::dot>(index);
     sums[thread] = sum;
   });
   const long double expected = std::accumulate(sums.begin(), sums.end(), 0.0L);
-  const double* partial = arrays.read(0, partialSums);
+  const double* partial = reinterpret_cast<const double*>(arrays.read(0, partialSums * sizeof(double)));
   const long double found = std::accumulate(partial, partial + partialSums, 0.0L);
   // Every product is at least 1, so one that is dropped or doubled shows, while rounding stays far below this.
-  return std::fabs(found - expected) < 0.5 ? "" : "the sum is " + std::to_string(found) + ", not " + std::to_string(expected);
+  const double slack = sizeof(T) == 8 ? 0.5 : std::max(0.5, arrays.count * 0x1p-31);
+  return std::fabs(found - expected) < slack ? "" : "dot: the sum is " + std::to_string(found) + ", not " + std::to_string(expected);
 }
 
-template <Op op>
-bool measure(const char* name, Arrays& arrays, Threads& threads, double maxSeconds) {
-  const Variant variant = fastest(Arrays::variants(op), [&](const Variant& trial) { return arrays.time<op>(trial, Arrays::kTrials); });
+template <typename T, Op op>
+void measure(const char* name, const Task& task, Arrays<T>& arrays, Threads& threads) {
+  const std::vector<Variant> variants = Arrays<T>::variants(op);
+  const double once = arrays.template time<op>(variants[0], 1, 1)[0];
+  const int trials = std::clamp(task.maxSeconds / 8 / variants.size() / once, once > 0.02 ? 1.0 : 3.0, 15.0);
+  const Variant variant = fastest(variants, [&](const Variant& trial) { return arrays.template time<op>(trial, trials, 1); });
   // What is checked must be the work of the timed variant, and not left over from another.
   arrays.poison();
-  const std::vector<double> seconds = sample(maxSeconds, [&](int count) { return arrays.time<op>(variant, count); });
-  const std::string fault = op == Op::dot ? checkDot(arrays, threads, arrays.partialSums(variant)) : checkElements<op>(arrays, threads);
+  const auto seconds = sample(task.maxSeconds, [&](int count, int batch) { return arrays.template time<op>(variant, count, batch); });
+  std::string fault;
+  if constexpr (op == Op::dot) fault = checkDot(arrays, threads, arrays.partialSums(variant));
+  else fault = checkElements<T, op>(name, arrays, threads);
 
-  const size_t arrayBytes = arrays.count * sizeof(double);
-  const double bytes = double(arrayBytes) * (op == Op::add || op == Op::triad ? 3 : 2);
-  std::vector<double> rates;
-  for (double taken : seconds) rates.push_back(bytes / taken / 1e9);
-  message("result")
-      .object("params", Json().text("op", name).text("dtype", "fp64").number("arrayMib", arrayBytes >> 20))
-      .text("check", fault.empty() ? "pass" : "fail")
-      .text("message", fault.empty() ? "" : name + (": " + fault))
-      .object("counters", variant.describe().number("bytes", bytes))
-      .object("samples", Json().numbers("bandwidth_gbps", rates))
-      .print();
-  return fault.empty();
+  const double bytes = double(task.arrayMib << 20) * arrays.passes * (op == Op::add || op == Op::triad ? 3 : 2);
+  report(task.params().text("op", name), fault, Json().numbers("bandwidth_gbps", perSecond(bytes / 1e9, seconds)),
+         variant.describe().number("bytes", bytes));
+}
+
+template <typename T>
+void measureAll(const Task& task, const Device& device, Threads& threads) {
+  Arrays<T> arrays(device, (task.arrayMib << 20) / sizeof(T), task.memory, threads);
+  measure<T, Op::copy>("copy", task, arrays, threads);
+  measure<T, Op::scale>("scale", task, arrays, threads);
+  measure<T, Op::add>("add", task, arrays, threads);
+  measure<T, Op::triad>("triad", task, arrays, threads);
+  measure<T, Op::dot>("dot", task, arrays, threads);
+}
+
+void run(const Task& task, const Device& device, Threads& threads) {
+  const std::string lack = device.lacks(task.memory, 3 * task.arrayMib << 20);
+  if (!lack.empty()) return reportSkip(task.params(), "unsupported-memory", lack);
+  if (task.dtype == "fp64") return measureAll<double>(task, device, threads);
+  if (task.dtype == "fp32") return measureAll<float>(task, device, threads);
+#ifdef KG_GPU
+  if (task.dtype == "fp16") return measureAll<Fp16>(task, device, threads);
+  if (task.dtype == "bf16") return measureAll<Bf16>(task, device, threads);
+#endif
+  reportSkip(task.params(), "unsupported-dtype", "On a CPU, " + task.dtype + " would measure conversions and not memory.");
 }
 
 }  // namespace kg
@@ -74,14 +111,15 @@ int main(int count, char** values) {
   using namespace kg;
   const Arguments arguments(count, values);
   const double maxSeconds = arguments.number("maxSeconds", 1);
+  const auto dtypes = arguments.choices("dtype", "fp64", {"fp64", "fp32", "fp16", "bf16"});
+  const auto memories = arguments.choices("memory", "device", {"device", "uncached", "managed", "pinned"});
   Threads threads;
-  const size_t mib = std::ceil(arguments.number("arrayMib", Arrays::open(threads)));
-  Arrays arrays((mib << 20) / sizeof(double), threads);
-  bool right = measure<Op::copy>("copy", arrays, threads, maxSeconds);
-  right &= measure<Op::scale>("scale", arrays, threads, maxSeconds);
-  right &= measure<Op::add>("add", arrays, threads, maxSeconds);
-  right &= measure<Op::triad>("triad", arrays, threads, maxSeconds);
-  right &= measure<Op::dot>("dot", arrays, threads, maxSeconds);
-  message("done").print();
-  return right ? 0 : 1;
+  const Device device(threads);
+  for (const std::string& memory : memories) {
+    const bool isAuto = arguments.text("arrayMib", "auto") == "auto";
+    for (size_t mib : isAuto ? std::vector<size_t>{device.arrayMib(memory)} : arguments.sizes("arrayMib", "")) {
+      for (const std::string& dtype : dtypes) run({dtype, memory, mib, maxSeconds}, device, threads);
+    }
+  }
+  return finish();
 }

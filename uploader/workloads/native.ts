@@ -4,6 +4,8 @@ export interface Native {
   source: string;
   /** The folder of a source that is the user's own. */
   folder?: string;
-  /** To link, by their names in ROCm, such as hipblas. */
+  /** To link, by their names in ROCm, such as hipblas. A stack that lacks one skips the workload. */
   libraries?: string[];
+  /** Used if the program builds with them. */
+  optionalLibraries?: string[];
 }

@@ -4,7 +4,8 @@ import { tryParseJson } from "../../schema/json.ts";
 import type { Params } from "../../schema/result.ts";
 import type { Reader, Reading } from "./workload.ts";
 
-const MAX_MEASUREMENTS = 1000;
+/** A sweep of transfers between eight GPUs gives 1,700. */
+const MAX_MEASUREMENTS = 2000;
 
 /** The JSON lines that a benchmark prints. docs/benchmarks.md describes them. */
 const Message = z.discriminatedUnion("knowngood", [
@@ -26,6 +27,7 @@ const Message = z.discriminatedUnion("knowngood", [
     samples: boundedRecord(Identifier, z.array(z.number()).min(1), 16).default({}),
     check: z.enum(["pass", "fail", "none"]),
     message: z.string().optional(),
+    skip: z.object({ reason: Identifier, message: z.string() }).optional(),
   }),
   z.object({ knowngood: z.literal("skip"), reason: Identifier, message: z.string() }),
   z.object({ knowngood: z.literal("done") }),

@@ -1,25 +1,60 @@
-import { z } from "zod";
-import { protocolReader, toProtocolArguments } from "./protocol.ts";
+import {
+  MaxSeconds,
+  nativeProgram,
+  series,
+  sizes,
+  someOf,
+  step,
+  TORCH_DTYPES,
+  torchProgram,
+} from "./benchmark-parts.ts";
 import type { Workload } from "./workload.ts";
+
+const DTYPES = ["fp64", "fp32", "fp16", "bf16"];
+const MEMORIES = ["device", "uncached", "managed", "pinned"];
+const OTHER_MEMORIES = MEMORIES.slice(1).join(",");
+const WORDS = ["auto", "sweep", "all", "copy", "scale", "add", "triad", "dot"];
+const ArrayMib = sizes(["auto", "sweep"], 32_768);
+const SWEEPS = { arrayMib: series(1, 512, 2) };
 
 export const stream: Workload = {
   id: "stream",
   version: 1,
   summary: "Memory bandwidth by copy, scale, add, triad and dot, with every element checked",
-  tool: "compiler",
   backends: ["cpu", "hip", "cuda"],
   native: { source: "stream/stream.hip" },
-  params: {
-    arrayMib: z.union([z.literal("auto"), z.int().min(1).max(32_768)], "expected auto, or 1 to 32768"),
-    maxSeconds: z.number().positive().max(600),
-  },
+  params: { arrayMib: ArrayMib, dtype: someOf(DTYPES), memory: someOf(MEMORIES), maxSeconds: MaxSeconds },
   options: {},
-  vocabulary: ["auto", "copy", "scale", "add", "triad", "dot", "fp64"],
+  vocabulary: [...WORDS, ...DTYPES, ...MEMORIES, OTHER_MEMORIES],
   metrics: ["bandwidth_gbps"],
   phases: {
     check: [{ params: { arrayMib: "auto", maxSeconds: 0.5 }, timeoutSeconds: 300, expectedSeconds: 20 }],
     performance: [{ params: { arrayMib: "auto", maxSeconds: 15 }, timeoutSeconds: 600, expectedSeconds: 40 }],
+    extended: [
+      step({ arrayMib: "auto", dtype: "all", maxSeconds: 1 }, 60),
+      step({ arrayMib: "sweep", maxSeconds: 0.3 }, 40),
+      step({ arrayMib: "auto", memory: OTHER_MEMORIES, maxSeconds: 1 }, 60),
+    ],
   },
-  command: ({ binary, params }) => [binary, ...toProtocolArguments(params)],
-  reader: protocolReader,
+  ...nativeProgram(SWEEPS),
+};
+
+export const streamTorch: Workload = {
+  id: "stream-torch",
+  version: 1,
+  summary: "Memory bandwidth by PyTorch's copy, scale, add and triad, in every dtype that it has",
+  backends: ["cpu", "hip", "cuda"],
+  params: { arrayMib: ArrayMib, dtype: someOf(TORCH_DTYPES), maxSeconds: MaxSeconds },
+  options: {},
+  vocabulary: [...WORDS, ...TORCH_DTYPES],
+  metrics: ["bandwidth_gbps"],
+  phases: {
+    check: [step({ arrayMib: 128, dtype: "fp32", maxSeconds: 0.2 }, 15)],
+    performance: [step({ arrayMib: "auto", dtype: "fp64", maxSeconds: 15 }, 40)],
+    extended: [
+      step({ arrayMib: "auto", dtype: "all", maxSeconds: 0.5 }, 240),
+      step({ arrayMib: "sweep", dtype: "fp64", maxSeconds: 0.3 }, 30),
+    ],
+  },
+  ...torchProgram("stream.py", SWEEPS),
 };
