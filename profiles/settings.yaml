@@ -1,7 +1,7 @@
 # The environment variables that bear on a result.
 #
 # A variable that a case inherits, from the shell or from its image, is recorded as a setting when it starts with a
-# prefix of a group that applies. `appliesTo` names backends and tools. Only a variable that is listed, with a value
+# prefix of a group that applies. `appliesTo` names backends, tools, or `collectives`. Only a variable that is listed, with a value
 # that fits its pattern, is published; any other becomes `custom`.
 groups:
   - appliesTo: [hip]
@@ -46,6 +46,21 @@ groups:
       GGML_CUDA_ENABLE_UNIFIED_MEMORY: *flag
       GGML_VK_PREFER_HOST_MEMORY: *flag
       GGML_VK_DISABLE_COOPMAT: *flag
+  - appliesTo: [collectives]
+    prefixes: [NCCL_, RCCL_]
+    variables:
+      NCCL_MIN_NCHANNELS: *count
+      NCCL_MAX_NCHANNELS: *count
+      NCCL_IGNORE_CPU_AFFINITY: *flag
+      NCCL_P2P_DISABLE: *flag
+      NCCL_SHM_DISABLE: *flag
+      NCCL_IB_DISABLE: *flag
+      NCCL_IB_GID_INDEX: *count
+      NCCL_NET_GDR_LEVEL: '\d|LOC|PIX|PXB|PHB|SYS'
+      NCCL_ALGO: Ring|Tree
+      NCCL_PROTO: LL|LL128|Simple
+      RCCL_MSCCL_ENABLE: *flag
+      RCCL_MSCCLPP_ENABLE: *flag
 
-# Variables that say where software is, how it was built or which GPU to take. They are not settings.
-ignored: "_(PATH|LIBPATH|HOME|ROOT|DIR|VERSION|PLATFORM|COMPILER|RUNTIME|ARCH|ARCH_LIST|TARGETS|VISIBLE_DEVICES)$"
+# Variables that say where software is, how it was built, what to log or which GPU to take. They are not settings.
+ignored: "_(PATH|LIBPATH|HOME|ROOT|DIR|VERSION|PLATFORM|COMPILER|RUNTIME|ARCH|ARCH_LIST|TARGETS|VISIBLE_DEVICES|DEBUG|DEBUG_SUBSYS)$"

@@ -35,6 +35,8 @@ export const Spread = z.object({
 });
 export type Spread = z.infer<typeof Spread>;
 
+export const MAX_METRICS = 16;
+
 export type Params = Record<string, string | number | boolean>;
 
 /** Named `env.NAME`, `container.NAME` or `options.NAME`. Empty means default. */
@@ -56,8 +58,8 @@ export const Result = z.object({
   /** The effective settings, inherited ones too. */
   settings: Settings,
   /** Medians, with the unit in the name. */
-  metrics: boundedRecord(Identifier, z.number(), 16),
-  spread: boundedRecord(Identifier, Spread, 16),
+  metrics: boundedRecord(Identifier, z.number(), MAX_METRICS),
+  spread: boundedRecord(Identifier, Spread, MAX_METRICS),
   /** Positions in the setup's `gpus`. Empty for the CPU, or where the GPU is not known. */
   devices: z.array(GpuIndex).max(MAX_GPUS),
   /** The output was held against a known answer. */

@@ -54,7 +54,11 @@ export const LocalResult = Result.extend({
     /** What happened, in a sentence or in the log's own line. */
     message: z.string(),
   }).optional(),
-  /** For a skip: why, and how to enable the case. */
+  /** By metric. Null where the peak is not known. */
+  percentOfPeak: z.record(z.string(), z.number().nullable()).optional(),
+  /** The GPU's sensors while it was under load, such as `power_w`. */
+  telemetry: z.record(z.string(), z.object({ median: z.number(), max: z.number() })).optional(),
+  /** For a skip: why, and how to enable the case. For a pass: what the reader should know about it. */
   note: z.string().optional(),
   /** The samples behind each metric. */
   samples: z.record(z.string(), z.array(z.number())),
@@ -84,6 +88,10 @@ export const RunHeader = z.object({
   /** Stable for a machine. A bundle holds only a keyed hash of it. */
   machine: z.string(),
   setup: LocalSetup,
+  /** For a run under a launcher. `differs` names what a node does not share with `setup`, which is rank 0's. */
+  nodes: z
+    .array(z.object({ host: z.string(), ranks: z.array(z.int()), differs: z.array(z.string()), setup: LocalSetup }))
+    .optional(),
 });
 export type RunHeader = z.infer<typeof RunHeader>;
 

@@ -13,6 +13,7 @@ const COPIED = {
   kernels: "kernels",
   dockerfiles: "dockerfiles",
   migrations: "worker/migrations",
+  plugin: "uploader/plugin",
 };
 
 await Promise.all(

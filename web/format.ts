@@ -6,8 +6,7 @@ import type { Gpu } from "../schema/setup.ts";
 const UNITS: Record<string, string> = {
   gbps: "GB/s",
   tflops: "TFLOPS",
-  tokens_per_second: "tokens/s",
-  per_second: "/s",
+
   us: "µs",
   ms: "ms",
   seconds: "s",
@@ -20,16 +19,16 @@ export function formatNumber(value: number): string {
   );
 }
 
-/** `3,063 GB/s`. A metric whose unit is not known keeps its name. */
+/** `3,063 GB/s`. A metric whose unit is not known goes by its name, as in `41 tokens/s`. */
 export function formatMetric(name: string, value: number): string {
   const unit = Object.entries(UNITS).find(([ending]) => `_${name}`.endsWith(`_${ending}`))?.[1];
-  return `${formatNumber(value)} ${unit ?? name}`;
+  return `${formatNumber(value)} ${unit ?? name.replace(/_per_second$/, "/s").replaceAll("_", " ")}`;
 }
 
 export function formatMetrics(metrics: Record<string, number>): string {
   const entries = Object.entries(metrics);
-  const named = ([name, value]: [string, number]): string => `${name} ${formatNumber(value)}`;
-  return entries.map((entry) => (entries.length === 1 ? formatMetric(...entry) : named(entry))).join(", ");
+
+  return entries.map((entry) => formatMetric(...entry) + (entry[0] === "bus_bandwidth_gbps" ? " bus" : "")).join(", ");
 }
 
 export function formatBytes(bytes: number): string {

@@ -9,7 +9,10 @@ import { publicResult, publicSetup } from "./redact.ts";
 export async function bundleRun(run: Run, key: Omit<Key, "path">): Promise<Bundle[]> {
   if (run.results.length === 0)
     throw new InputError(`Run ${run.id} has no results. Go on with: knowngood run --resume ${run.id}`);
-  const results = run.results.map((result) => publicResult(result, run.labels));
+  // A profiler distorts timings, and may itself be what fails.
+  const plain = run.results.filter(({ settings }) => !settings.profiler);
+  if (plain.length === 0) throw new InputError(`Run ${run.id} was profiled, and profiled results are never published.`);
+  const results = plain.map((result) => publicResult(result, run.labels));
   const parts = Math.ceil(results.length / MAX_RESULTS_PER_BUNDLE);
   const shared = {
     format: BUNDLE_FORMAT,

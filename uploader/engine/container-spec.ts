@@ -62,7 +62,7 @@ export function specifyContainer(job: Job, engine: EngineTraits): ContainerSpec 
       ...(job.flags.seccomp ? [`seccomp=${job.flags.seccomp}`] : []),
       ...(label === "disable" ? ["label=disable"] : []),
     ],
-    ulimits: limitsFor(engine),
+    ulimits: [...limitsFor(engine), ...(job.pinsMemory ? [lockedMemoryLimit()] : [])],
   };
 }
 
@@ -130,9 +130,9 @@ export function toArguments(spec: ContainerSpec): string[] {
 /** Podman asks for 2^20 of each, and fails to start where it may not raise a limit that far. */
 export function limitsFor({ kind }: EngineTraits): ContainerSpec["ulimits"] {
   if (kind !== "podman") return [];
-  const limits = readFileSync("/proc/self/limits", "utf8");
+
   return Object.entries({ nofile: "open files", nproc: "processes" }).flatMap(([Name, title]) => {
-    const hard = Number(limits.match(new RegExp(`^Max ${title} +\\S+ +(\\d+)`, "m"))?.[1]);
+    const hard = readHardLimit(title);
     // Podman lowers its own limit on processes to the number of PIDs, and cannot hand on more.
     const limit = Name === "nproc" ? Math.min(hard, Number(readFileSync("/proc/sys/kernel/pid_max", "utf8"))) : hard;
     return limit < 2 ** 20 ? [{ Name, Soft: limit, Hard: limit }] : [];
@@ -141,4 +141,16 @@ export function limitsFor({ kind }: EngineTraits): ContainerSpec["ulimits"] {
 
 export function describeLimit({ Name, Soft, Hard }: ContainerSpec["ulimits"][number]): string {
   return `${Name}=${Soft}:${Hard}`;
+}
+
+/** As much as the user may lock on the host. -1 is no limit. */
+function lockedMemoryLimit(): ContainerSpec["ulimits"][number] {
+  const hard = readHardLimit("locked memory");
+  const limit = Number.isFinite(hard) ? hard : -1;
+  return { Name: "memlock", Soft: limit, Hard: limit };
+}
+
+function readHardLimit(title: string): number {
+  const found = readFileSync("/proc/self/limits", "utf8").match(new RegExp(`^Max ${title} +\\S+ +(\\d+)`, "m"));
+  return found ? Number(found[1]) : Number.POSITIVE_INFINITY;
 }

@@ -27,6 +27,8 @@ export interface Job {
   mounts: Mount[];
   devices: Mount[];
   flags: ContainerFlags;
+  /** RDMA locks far more memory than a container may by default. */
+  pinsMemory?: boolean;
   timeoutSeconds: number;
 }
 

@@ -4,10 +4,10 @@ import { type Params, PHASES, type Phase } from "../../schema/result.ts";
 import type { LocalGpu, LocalSetup } from "../../schema/run.ts";
 import type { Workload } from "../workloads/workload.ts";
 import { chooseGpus, type Skip } from "./devices.ts";
-import { DEFAULT, GFX_OPTION, inGroup, splitFactor } from "./factors.ts";
+import { asFactors, DEFAULT, GFX_OPTION, inGroup, splitFactor } from "./factors.ts";
 import { matchesGlob } from "./glob.ts";
 import { isOnHost, needsTarget, type Stack } from "./stack.ts";
-import type { Suite } from "./suite.ts";
+import type { ChosenProfiler, Suite } from "./suite.ts";
 import { checkSize, listVariants, type Variant } from "./variants.ts";
 import type { ChosenWorkload } from "./workloads.ts";
 
@@ -34,6 +34,9 @@ export interface Case {
   expectedSeconds: number;
   standardParams: boolean;
   timeoutShortened: boolean;
+  /** Versions that must be so wherever they are found. */
+  expect: Record<string, string>;
+  profiler?: ChosenProfiler;
   skip?: Skip;
 }
 
@@ -41,6 +44,8 @@ export interface Machine {
   setup: LocalSetup;
   env: Record<string, string | undefined>;
   day: string;
+  /** Among the ranks on this node, where a launcher started several. */
+  localRank?: number;
 }
 
 /** Expands a suite into the cases to run on this machine, in order. */
@@ -125,10 +130,17 @@ function canRun({ backend, provides }: Stack, { backends, tool }: Workload): boo
   return backends.includes(backend) && (tool === null || provides === null || Object.hasOwn(provides, tool));
 }
 
-function place({ backend }: Stack, { spansGpus }: Workload, suite: Suite, { setup, env }: Machine): Placement[] {
+function place(
+  { backend }: Stack,
+  { spansGpus }: Workload,
+  suite: Suite,
+  { setup, env, localRank }: Machine,
+): Placement[] {
   if (backend === "cpu") return [{ gpus: [] }];
   const models = chooseGpus(backend, setup, suite.gpus, env);
   if (!Array.isArray(models)) return [suite.force ? { gpus: [] } : { gpus: [], skip: models }];
+  if (localRank !== undefined)
+    return models.slice(0, 1).map((same) => ({ gpus: same.slice(localRank % same.length).slice(0, 1) }));
   if (spansGpus) return models.map((gpus) => ({ gpus }));
   return models
     .flatMap((same) => (suite.gpus === "each-model" ? same.slice(0, 1) : same))
@@ -146,7 +158,12 @@ function listPhases(
   const { workload } = chosen;
   const { gpus } = placement;
   const ownGfx = machine.setup.gpus[gpus[0] ?? -1]?.gfx ?? null;
-  const settings = settingsOf(variant, stack, workload);
+  const runtime = stack.backend === "cpu" ? undefined : suite.runtime;
+  const { profiler } = suite;
+  const settings: Case["settings"] = {
+    ...settingsOf({ ...asFactors("env", runtime?.env ?? {}), ...variant }, stack, workload),
+    ...(profiler && { profiler: profiler.id }),
+  };
   const gfx =
     stack.backend === "hip" ? (settings[GFX_OPTION] ?? overriddenGfx(settings, stack, machine) ?? ownGfx) : null;
   const skip = placement.skip ?? checkTarget(stack, workload, gfx);
@@ -164,9 +181,13 @@ function listPhases(
         id: digest([lineage, phase, recordKey(params), timeoutSeconds]),
         ...{ lineage, stack, workload, phase, params, settings, gpus, gfx, timeoutSeconds, skip },
         day: machine.day,
+        expect: runtime?.expect ?? {},
+        profiler,
         repeat: 1,
         expectedSeconds: Math.min(step.expectedSeconds, timeoutSeconds),
-        standardParams: steps.some((standard) => recordKey(standard.params) === recordKey(params)),
+        // What happens between ranks may be the network's doing, so it is no standard check of the GPU.
+        standardParams:
+          machine.localRank === undefined && steps.some((standard) => recordKey(standard.params) === recordKey(params)),
         timeoutShortened: timeoutSeconds < step.timeoutSeconds,
       };
     });

@@ -1,4 +1,5 @@
 import { unique } from "../../schema/collections.ts";
+import { PHASES } from "../../schema/result.ts";
 import { CONTAINER_FLAGS } from "../execute/executor.ts";
 import { type Mistake, suggest, type YamlPath } from "../profiles/yaml.ts";
 import type { Workload } from "../workloads/workload.ts";
@@ -33,7 +34,10 @@ export function asFactors<Item>(group: string, values: Record<string, Item>): Re
   return Object.fromEntries(Object.entries(values).map(([name, value]) => [`${group}.${name}`, value]));
 }
 
-type Resolved = Omit<SuiteFile, "stacks" | "workloads"> & { stacks: Stack[]; workloads: ChosenWorkload[] };
+type Resolved = Pick<SuiteFile, "env" | "container" | "options" | "axes" | "include" | "exclude" | "required"> & {
+  stacks: Stack[];
+  workloads: ChosenWorkload[];
+};
 
 /** Finds the factors and values that nothing in the suite would take: they would vary nothing, silently. */
 export function checkFactors(suite: Resolved): Mistake[] {
@@ -59,11 +63,12 @@ export function checkFactors(suite: Resolved): Mistake[] {
     stack: suite.stacks.map(({ id }) => id),
     workload: workloads.map(({ id }) => id),
   };
-  for (const list of ["include", "exclude"] as const) {
+  const selectable = { ...names, phase: [...PHASES] };
+  for (const list of ["include", "exclude", "required"] as const) {
     for (const [index, selection] of suite[list].entries()) {
       for (const [key, value] of Object.entries(selection)) {
-        const isPattern = list === "exclude" && String(value).includes("*");
-        const valid = Object.hasOwn(names, key) ? names[key] : undefined;
+        const isPattern = list !== "include" && String(value).includes("*");
+        const valid = Object.entries(list === "include" ? names : selectable).find(([name]) => name === key)?.[1];
         note(
           [list, index, key],
           valid ? checkName(key, String(value), valid) : checkFactor(key, isPattern ? DEFAULT : value, workloads),

@@ -1,6 +1,7 @@
 import { release } from "node:os";
 import { z } from "zod";
 import type { LocalSetup } from "../../schema/run.ts";
+import { detectLaunch, type Launch } from "../cluster/launcher.ts";
 import { InputError } from "../errors.ts";
 import { fingerprint } from "../fingerprint/index.ts";
 import { Sysroot } from "../fingerprint/sysroot.ts";
@@ -18,6 +19,9 @@ export const Scope = z.object({
   backend: Backend.optional(),
   untilWorking: z.boolean().default(false),
   sysroot: z.string().optional(),
+  profile: z.string().optional(),
+  runtime: z.string().optional(),
+  hardware: z.string().optional(),
   /** Kept, so that a run which goes on the next morning does not change its nightly. */
   day: z.string().default(nightlyDay),
 });
@@ -29,10 +33,12 @@ export interface Plan {
   system: Sysroot;
   setup: LocalSetup;
   cases: Case[];
+  /** Set where this process is one rank of the suite's workloads. */
+  launch?: Launch;
 }
 
 export async function makePlan(source: SuiteSource, scope: Scope): Promise<Plan> {
-  const listed = parseSuite(source);
+  const listed = await parseSuite(source, scope);
   const images = scope.image.map((image) => {
     const entry = StackEntry.safeParse({ image, backend: scope.backend });
     if (!entry.success) throw new InputError(`--image ${image}: ${entry.error.issues[0]?.message}.`);
@@ -41,18 +47,27 @@ export async function makePlan(source: SuiteSource, scope: Scope): Promise<Plan>
   const suite = images.length > 0 ? { ...listed, stacks: images } : listed;
   const system = new Sysroot(scope.sysroot);
   const setup = await fingerprint(system);
-  const all = planCases(suite, { setup, env: process.env, day: scope.day });
+  const machine = { setup, env: process.env, day: scope.day };
+  const all = planCases(suite, machine);
   if (all.length === 0) {
     throw new InputError(
       `${source.path} gives no case: its stacks provide none of its workloads in these phases, or all are excluded.`,
     );
   }
-  return {
+  const plan = {
     suite,
     scope: { ...scope, sysroot: scope.sysroot && system.root },
     system,
     setup,
     cases: filterCases(all, scope.only),
+  };
+  // With any other workload, as when srun accepts several nodes at once, each process makes a run of its own.
+  const launch = plan.cases.every(({ workload }) => workload.distributed) ? detectLaunch(process.env) : undefined;
+  if (!launch) return plan;
+  return {
+    ...plan,
+    launch,
+    cases: filterCases(planCases(suite, { ...machine, localRank: launch.localRank }), scope.only),
   };
 }
 

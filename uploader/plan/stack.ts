@@ -15,6 +15,8 @@ export interface Stack
   /** The user's own image, which is used as it is. */
   image: string | null;
   publicId: string;
+  /** What the probe runs with. */
+  probeEnv?: Record<string, string>;
 }
 
 export function isOnHost(stack: Stack): boolean {
@@ -33,6 +35,15 @@ export function needsTarget(stack: Stack, tool: string | null): boolean {
 
 export function shippedStack(profile: StackProfile): Stack {
   return { ...profile, image: null, publicId: profile.id };
+}
+
+const COMPILER_VARIABLES: Record<string, string> = { hip: "HIPCC", cuda: "NVCC", cpu: "CXX" };
+
+/** Gives a host stack the compiler that the suite names for its backend. */
+export function withCompiler(stack: Stack, compilers: Record<string, string | undefined>, folder: string): Stack {
+  const [compiler, variable] = [compilers[stack.backend], COMPILER_VARIABLES[stack.backend]];
+  if (!compiler || !variable || !isOnHost(stack)) return stack;
+  return { ...stack, probeEnv: { [variable]: compiler.includes("/") ? resolve(folder, compiler) : compiler } };
 }
 
 const NAMING_VERSION: Record<Backend, string> = { cpu: "os", hip: "rocm", vulkan: "mesa", cuda: "cuda" };

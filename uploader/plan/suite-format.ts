@@ -2,13 +2,16 @@ import { z } from "zod";
 import { Identifier } from "../../schema/identifiers.ts";
 import { Phase } from "../../schema/result.ts";
 import { GpuIndex } from "../../schema/setup.ts";
+import { Runtime } from "../profiles/runtime.ts";
 import { Backend } from "../profiles/stacks.ts";
 import { CommandDefinition } from "../workloads/command.ts";
+import { HardwareChoice } from "./hardware.ts";
 
 export const SUITE_FORMAT = 1;
 
 /** Keys whose values are text even where they look like numbers. */
-export const VERBATIM_KEYS = /^(env|env\..*|args|expect|labels|label|id|name|description|command|stack|workload)$/;
+export const VERBATIM_KEYS =
+  /^(env|env\..*|args|expect|labels|label|id|name|description|command|stack|workload|profiler)$/;
 
 const Value = z.union([z.string().max(4096), z.number(), z.boolean()], "expected text, a number, true or false");
 export type Value = z.infer<typeof Value>;
@@ -46,11 +49,19 @@ export const WorkloadEntry = z.strictObject({
   id: Name.describe("A shipped workload, or a name for your own command."),
   params: Values.optional().describe("Parameters that replace the standard ones."),
   timeout: Seconds.optional(),
-  ...CommandDefinition.partial().shape,
+  ...CommandDefinition.shape,
 });
 export type WorkloadEntry = z.infer<typeof WorkloadEntry>;
 
 const Selection = z.record(z.string(), Value).describe("Keys are stack, workload and the names of axes.");
+
+/** What can make a run exit with 3. */
+export const CONDITIONS = ["fail", "error", "floor", "outlier", "missing"] as const;
+
+const ProfilerEntry = z.strictObject({
+  id: z.string(),
+  options: z.array(z.string()).describe("In place of its usual ones."),
+});
 
 export const SuiteFile = z.strictObject({
   version: z
@@ -80,6 +91,23 @@ export const SuiteFile = z.strictObject({
   repeats: z.int().min(1).max(1000).default(1),
   timeout: Seconds.optional().describe("Seconds for each case. A case with less than the standard does not vote."),
   force: z.boolean().default(false).describe("Run GPU stacks even where there is no GPU for them."),
+  failOn: z.array(z.enum(CONDITIONS)).default([]).describe("What makes the run exit with 3."),
+  required: z.array(Selection).default([]).describe("Cases that `missing` expects to have run on every GPU."),
+  hardware: HardwareChoice.default({}),
+  runtime: z
+    .union([z.string(), Runtime], "expected a runtime profile's name, or expect and env")
+    .optional()
+    .describe("The versions and variables that GPU stacks must have."),
+  compilers: z
+    .strictObject({ hip: z.string(), cuda: z.string(), cpu: z.string() })
+    .partial()
+    .default({})
+    .describe("For the host's stacks. They come before HIPCC, NVCC and CXX."),
+  profiler: z
+    .union([z.string(), ProfilerEntry], "expected a profiler's name, or its id and options")
+    .optional()
+    .describe("Wraps every case. Such results are never uploaded."),
+  plugins: z.array(z.string()).default([]).describe("JavaScript modules that add workloads and metrics."),
   labels: z
     .record(z.string(), Label.max(32))
     .default({})

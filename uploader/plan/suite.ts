@@ -1,12 +1,17 @@
 import { statSync } from "node:fs";
 import { basename, dirname, extname, resolve } from "node:path";
 import { InputError } from "../errors.ts";
+import type { PluginMetric } from "../plugin/api.mjs";
+import { hardwareProfiles } from "../profiles/hardware.ts";
 import { listProfiles } from "../profiles/load.ts";
+import { type Profiler, profilers } from "../profiles/profilers.ts";
+import { type Runtime, runtimeProfiles } from "../profiles/runtime.ts";
 import { type Mistake, parseYaml, suggest } from "../profiles/yaml.ts";
 import { shippedPath } from "../state/paths.ts";
 import { readUserText } from "../state/user-file.ts";
 import { checkFactors } from "./factors.ts";
-import { resolveStacks, type Stack } from "./stack.ts";
+import { loadPlugins } from "./plugins.ts";
+import { resolveStacks, type Stack, withCompiler } from "./stack.ts";
 import { SuiteFile, VERBATIM_KEYS } from "./suite-format.ts";
 import { type ChosenWorkload, resolveWorkloads } from "./workloads.ts";
 
@@ -19,11 +24,23 @@ export interface SuiteSource {
 }
 
 /** A suite whose every name has been checked. */
-export interface Suite extends Omit<SuiteFile, "stacks" | "workloads"> {
+export interface Suite extends Omit<SuiteFile, "stacks" | "workloads" | "runtime" | "profiler"> {
   name: string;
   source: SuiteSource;
   stacks: Stack[];
   workloads: ChosenWorkload[];
+  runtime: Runtime | undefined;
+  profiler: ChosenProfiler | undefined;
+  metrics: PluginMetric[];
+}
+
+export type ChosenProfiler = Profiler & { options?: string[] };
+
+/** Flags that stand in for keys of the suite. */
+export interface Overrides {
+  profile?: string;
+  runtime?: string;
+  hardware?: string;
 }
 
 /** Finds a shipped suite by name, or a file by path. */
@@ -37,13 +54,46 @@ export async function findSuite(nameOrPath: string): Promise<SuiteSource> {
   return { text: await readUserText(path, MAX_SUITE_BYTES), path, isShipped };
 }
 
-export function parseSuite(source: SuiteSource): Suite {
+export async function parseSuite(source: SuiteSource, overrides: Overrides = {}): Promise<Suite> {
   const { value: file, errorAt } = parseYaml(source.text, source.path, SuiteFile, VERBATIM_KEYS);
   const folder = dirname(source.path);
   const mistakes: Mistake[] = [];
-  const stacks = resolveStacks(file.stacks, folder, mistakes);
-  const workloads = resolveWorkloads(file.workloads, folder, mistakes);
-  const suite = { ...file, name: file.name ?? basename(source.path, extname(source.path)), source, stacks, workloads };
+  /** Finds a profile that a flag or else the file names. */
+  const pick = <Item extends { id: string }>(
+    key: string,
+    items: Item[],
+    flag?: string,
+    written?: string,
+  ): Item | undefined => {
+    const name = flag ?? written;
+    const found = items.find(({ id }) => id === name);
+    if (found || name === undefined) return found;
+    const message = `unknown ${key} "${name}". ${suggest(
+      name,
+      items.map(({ id }) => id),
+    )}`;
+    if (flag) throw new InputError(message);
+    mistakes.push({ path: [key], message });
+    return undefined;
+  };
+  const extensions = await loadPlugins(file.plugins, folder, mistakes);
+  const { runtime, profiler, hardware } = file;
+  const written = typeof profiler === "string" ? { id: profiler, options: undefined } : profiler;
+  const tool = pick("profiler", profilers(), overrides.profile, written?.id);
+  const suite: Suite = {
+    ...file,
+    name: file.name ?? basename(source.path, extname(source.path)),
+    source,
+    stacks: resolveStacks(file.stacks, folder, mistakes).map((stack) => withCompiler(stack, file.compilers, folder)),
+    workloads: resolveWorkloads(file.workloads, extensions.workloads, folder, mistakes),
+    metrics: extensions.metrics,
+    hardware: { ...hardware, profile: pick("hardware", hardwareProfiles(), overrides.hardware, hardware.profile)?.id },
+    runtime:
+      typeof runtime === "object" && !overrides.runtime
+        ? runtime
+        : pick("runtime", runtimeProfiles(), overrides.runtime, runtime?.toString()),
+    profiler: tool && { ...tool, options: tool.id === written?.id ? written.options : undefined },
+  };
   if (mistakes.length === 0) mistakes.push(...checkFactors(suite));
   if (mistakes.length > 0) throw errorAt(mistakes);
   return suite;

@@ -1,6 +1,8 @@
+import { statSync } from "node:fs";
+import { isAbsolute, join, normalize } from "node:path";
 import type { Params } from "../../schema/result.ts";
 import { type Mistake, suggest } from "../profiles/yaml.ts";
-import { commandWorkload } from "../workloads/command.ts";
+import { type CommandDefinition, commandWorkload, OwnParams } from "../workloads/command.ts";
 import { WORKLOADS } from "../workloads/index.ts";
 import type { Workload } from "../workloads/workload.ts";
 import { matchesGlob } from "./glob.ts";
@@ -15,37 +17,53 @@ export interface ChosenWorkload {
 
 export function resolveWorkloads(
   entries: (string | WorkloadEntry)[],
+  fromPlugins: Workload[],
   folder: string,
   mistakes: Mistake[],
 ): ChosenWorkload[] {
-  const ownIds = new Set<string>();
+  const known = [...WORKLOADS, ...fromPlugins];
+  const names = known.map(({ id }) => id);
   return entries.flatMap((given, index) => {
     const {
       id,
       params = {},
       timeout,
-      command,
-      ...rest
+      ...definition
     }: WorkloadEntry = typeof given === "string" ? { id: given } : given;
     const refuse = (message: string): [] => {
       mistakes.push({ path: ["workloads", index], message });
       return [];
     };
-    const shipped = WORKLOADS.filter((workload) => matchesGlob(workload.id, id));
-    if (command === undefined) {
-      const names = WORKLOADS.map((workload) => workload.id);
-      if (shipped.length === 0)
-        return refuse(`unknown workload "${id}". ${suggest(id, names)} One of your own needs a command.`);
-      const [stray] = Object.keys(rest);
-      return stray
-        ? refuse(`${stray} goes with a command of your own.`)
-        : shipped.map((workload) => ({ workload, params, timeout }));
+    if (Object.keys(definition).length === 0) {
+      const found = known.filter((workload) => matchesGlob(workload.id, id));
+      if (found.length > 0) return found.map((workload) => ({ workload, params, timeout }));
+      return refuse(`unknown workload "${id}". ${suggest(id, names)} One of your own needs a command.`);
     }
-    if (shipped.length > 0 || ownIds.has(id))
-      return refuse(`another workload is named "${id}". Give yours its own id.`);
-    if (rest.protocol && (rest.metrics || rest.check))
-      return refuse("with protocol, the command gives its own metrics and check.");
-    ownIds.add(id);
-    return [{ workload: commandWorkload(id, { command, ...rest }, folder), params, timeout }];
+    const flaw =
+      findFlaw(definition, folder) ??
+      (OwnParams.safeParse(params).success ? undefined : "it may have 8 params, with plain names.");
+    if (flaw) return refuse(flaw);
+    if (names.includes(id.toLowerCase())) return refuse(`another workload is named "${id}". Give yours its own id.`);
+    names.push(id.toLowerCase());
+    return [{ workload: commandWorkload(id, definition, folder, params), params, timeout }];
   });
+}
+
+function findFlaw(
+  { command, source, binary, libraries, protocol, metrics, check }: CommandDefinition,
+  folder: string,
+): string | undefined {
+  if ([command, source, binary].filter(Boolean).length !== 1)
+    return "a workload of your own has one of command, source and binary.";
+  if (libraries && !source) return "libraries go with a source.";
+  if ((protocol || !command) && (metrics || check))
+    return "a program that speaks the protocol gives its own metrics and check.";
+  const file = source ?? binary;
+  if (file === undefined) return undefined;
+  // Only that folder is mounted in a container.
+  if (isAbsolute(file) || normalize(file).startsWith(".."))
+    return `${file} must be a relative path within the suite's folder.`;
+  return statSync(join(folder, file), { throwIfNoEntry: false })?.isFile()
+    ? undefined
+    : `there is no file ${join(folder, file)}.`;
 }

@@ -34,6 +34,7 @@ export function jobFor(
     backend: stack.backend,
     params: planned.params,
     options: inGroup(settings, "options"),
+    ownFolder: suiteFolder ? executor.pathOf(suiteFolder) : "",
     gpuCount: gpus.length,
     kernels: executor.pathOf(KERNELS),
     binary: binaries ? `${executor.pathOf(binaries)}/program` : "",
@@ -61,7 +62,7 @@ export function effectiveSettings(
   planned: Case,
   inheritedEnv: Record<string, string | undefined>,
 ): Record<string, string> {
-  const uses = [planned.stack.backend, planned.workload.tool];
+  const uses = [planned.stack.backend, planned.workload.tool, planned.workload.distributed ? "collectives" : null];
   const inherited = Object.entries(inheritedEnv).flatMap(([name, value]) =>
     value !== undefined && isSetting(name, uses) ? [[name, value] as const] : [],
   );

@@ -1,8 +1,10 @@
 import { toTimestamp } from "../../schema/identifiers.ts";
 import { PHASES } from "../../schema/result.ts";
 import type { LocalResult } from "../../schema/run.ts";
+import type { Leader } from "../cluster/leader.ts";
 import { readBootId } from "../fingerprint/index.ts";
 import { type Case, describeCase } from "../plan/cases.ts";
+import type { Plan } from "../plan/plan.ts";
 import { statusWord } from "../terminal/output.ts";
 import { printable } from "../terminal/text.ts";
 import { type Execution, runCase, type Tools } from "./case.ts";
@@ -18,13 +20,15 @@ const PASSING_TROUBLE = ["disk-full", "network", "engine-failure", "device-permi
 export async function runCases(
   tools: Tools,
   folder: RunFolder,
-  cases: Case[],
-  untilWorking: boolean,
+  plan: Plan,
+  leader: Leader | undefined,
 ): Promise<number[]> {
+  const { cases, scope } = plan;
+  const run = leader ? leader.runCase.bind(leader) : runCase;
   const { progress, stop, system } = tools.session;
   const done = resultsByCase(folder.journal());
   const record = (planned: Case, { outcome, facts }: Execution): void => {
-    const results = toResults(planned, outcome, facts, folder.header.labels);
+    const results = toResults(planned, outcome, facts, plan);
     folder.append({ event: "finished", time: toTimestamp(new Date()), case: planned.id, results });
     done.set(planned.id, results);
   };
@@ -39,7 +43,7 @@ export async function runCases(
     progress.begin(title);
     const execution =
       awaitEarlierPhase(planned, cases, done) ??
-      (await runCase(tools, planned, (facts) =>
+      (await run(tools, planned, (facts) =>
         folder.append({
           event: "started",
           time: toTimestamp(new Date()),
@@ -57,13 +61,16 @@ export async function runCases(
       `${printable(title)}: ${statusWord(shown.status)}${"failure" in shown ? ` (${shown.failure.category})` : ""}`,
     );
 
+    stop.signal.throwIfAborted();
+    // A health check runs on one machine, and results under a launcher never vote.
+    if (leader) continue;
     for (const gpu of await health.review(planned, execution)) wedged.add(gpu);
     for (const [earlier, itsExecution] of doubted) {
       if (health.doubtAbout(earlier)) continue;
       record(earlier, itsExecution);
       doubted.delete(earlier);
     }
-    if (untilWorking && outcome.status === "pass") return [];
+    if (scope.untilWorking && outcome.status === "pass") return [];
   }
   return [...wedged];
 }

@@ -56,7 +56,7 @@ export class Preparer {
       stackVersion: versions[stack.versionFrom] ?? null,
       observed: { versions, gfxTargets: gfx?.split(",") ?? [], imageDigest },
     };
-    const obstacle = probed.failed ?? checkStack(stack, workload.tool, probed.found);
+    const obstacle = probed.failed ?? checkStack(stack, workload.tool, probed.found) ?? checkRuntime(planned, versions);
     if (obstacle) return { outcome: obstacle, facts: { ...facts, log: probed.log } };
 
     const ready = { executor, image, inheritedEnv: await executor.inheritedEnv(image), binaries: null, facts };
@@ -110,7 +110,7 @@ async function probe(
     const exit = await runJob(
       session,
       executor,
-      plainJob({ image, argv, mounts: [KERNELS], timeoutSeconds: PROBE_SECONDS }),
+      { ...plainJob({ image, argv, mounts: [KERNELS], timeoutSeconds: PROBE_SECONDS }), env: stack.probeEnv ?? {} },
       log,
     );
     if (exit.code === 0) return { found, log: log.name };
@@ -125,7 +125,6 @@ async function probe(
 
 /** Holds what was found against what the stack claims, so that no result is filed under a false name. */
 function checkStack(stack: Stack, tool: string | null, found: Record<string, string>): Failed | Skipped | undefined {
-  const mismatch = (message: string): Failed => failedWith({ stage: "start", category: "stack-mismatch", message });
   if (tool && !found[`path.${tool}`]) {
     const isPromised = stack.provides !== null && !isOnHost(stack);
     const lack = `It has no ${found["path.missing"]?.replaceAll(",", ", ") ?? tool}.`;
@@ -142,4 +141,18 @@ function checkStack(stack: Stack, tool: string | null, found: Record<string, str
   }
   const isNamed = stack.provides === null || tool === null || found[stack.versionFrom];
   return isNamed ? undefined : mismatch(`Its ${stack.versionFrom} version could not be found.`);
+}
+
+/** Holds versions against the suite's runtime profile. A library is known only to the workloads that load it. */
+export function checkRuntime({ expect }: Case, found: Record<string, string>): Failed | undefined {
+  const wrong = Object.entries(expect).find(([key, expected]) =>
+    found[key] ? !isWithin(found[key], expected) : key === "rocm",
+  );
+  return (
+    wrong && mismatch(`The runtime profile expects ${wrong.join(" ")}, and ${found[wrong[0]] ?? "none"} was found.`)
+  );
+}
+
+function mismatch(message: string): Failed {
+  return failedWith({ stage: "start", category: "stack-mismatch", message });
 }

@@ -11,7 +11,11 @@ import { VERSION } from "../version.ts";
 import { newRunId, RunFolder } from "./folder.ts";
 
 /** Starts a run folder with all that is needed to tell later how the run was made. */
-export async function startRunFolder({ suite, scope, setup, system }: Plan, engine: Engine | null): Promise<RunFolder> {
+export async function startRunFolder(
+  { suite, scope, setup, system }: Plan,
+  engine: Engine | null,
+  nodes?: RunHeader["nodes"],
+): Promise<RunFolder> {
   const now = new Date();
   const { path, isShipped, text } = suite.source;
   const header: RunHeader = {
@@ -29,6 +33,7 @@ export async function startRunFolder({ suite, scope, setup, system }: Plan, engi
     labels: suite.labels,
     machine: identifyMachine(system),
     setup,
+    nodes,
   };
   const environment = {
     workingFolder: process.cwd(),

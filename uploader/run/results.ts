@@ -1,24 +1,29 @@
 import { mapValues, unique } from "../../schema/collections.ts";
 import { CUSTOM } from "../../schema/identifiers.ts";
-import type { Params } from "../../schema/result.ts";
+import { MAX_METRICS, type Params } from "../../schema/result.ts";
 import type { LocalResult } from "../../schema/run.ts";
 import { summarise } from "../../schema/statistics.ts";
+import { messageOf } from "../errors.ts";
 import { type Case, chosenSettings } from "../plan/cases.ts";
+import { percentOfPeak } from "../plan/hardware.ts";
+import type { Plan } from "../plan/plan.ts";
+import type { PluginMetric } from "../plugin/api.mjs";
+import { tell } from "../terminal/output.ts";
+import { printable } from "../terminal/text.ts";
 import type { Workload } from "../workloads/workload.ts";
 import type { Outcome } from "./outcome.ts";
 
 /** What is known of a case besides its outcome. One that never started has less. */
 export type Facts = Partial<
-  Pick<LocalResult, "stackVersion" | "settings" | "observed" | "seconds" | "log" | "command">
+  Pick<
+    LocalResult,
+    "stackVersion" | "settings" | "observed" | "seconds" | "log" | "command" | "telemetry" | "conditions" | "note"
+  >
 >;
 
 /** A pass gives a result for each measurement. Any other outcome gives one, and no numbers. */
-export function toResults(
-  planned: Case,
-  outcome: Outcome,
-  facts: Facts,
-  labels: Record<string, string>,
-): LocalResult[] {
+export function toResults(planned: Case, outcome: Outcome, facts: Facts, { suite, setup }: Plan): LocalResult[] {
+  const { labels } = suite;
   const { stack, workload } = planned;
   const label = workload.custom?.label;
   const result = (params: Params): LocalResult => ({
@@ -64,14 +69,36 @@ export function toResults(
     };
     if (skip) return { ...own, status: "skip", skipReason: skip.reason, note: skip.message };
     const summaries = mapValues(samples, summarise);
-    return {
+    const measured: LocalResult = {
       ...own,
       metrics: mapValues(summaries, ({ median }) => median),
       spread: mapValues(summaries, ({ spread }) => spread),
       samples,
       checked: check === "pass",
     };
+    return {
+      ...measured,
+      metrics: withPluginMetrics(measured, suite.metrics),
+      percentOfPeak: percentOfPeak(measured, setup, suite.hardware),
+    };
   });
+}
+
+/** A plug-in that throws costs its own metric, and not the measurement. */
+function withPluginMetrics(
+  { workload, params, metrics, telemetry }: LocalResult,
+  plugins: PluginMetric[],
+): LocalResult["metrics"] {
+  const all = { ...metrics };
+  for (const { name, compute } of plugins) {
+    try {
+      const value = compute(structuredClone({ workload, params, metrics, telemetry }));
+      if (Number.isFinite(value) && Object.keys(all).length < MAX_METRICS) all[name] ??= Number(value);
+    } catch (error) {
+      tell(printable(`The plug-in metric ${name} failed: ${messageOf(error)}`));
+    }
+  }
+  return all;
 }
 
 function publicParams(params: Params, workload: Workload, labels: Record<string, string>): Params {

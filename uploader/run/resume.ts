@@ -38,16 +38,19 @@ export function findSetupChanges(folder: RunFolder, { setup, system }: Plan): st
       `Run ${folder.header.id} was made on another machine, or under another host name. Start a new run.`,
     );
   }
+  return listSetupChanges(folder.header.setup, setup);
+}
+
+export function listSetupChanges(before: LocalSetup, after: LocalSetup): string[] {
   const aspects: Record<string, (it: LocalSetup) => unknown> = {
     kernel: (it) => it.kernel.release,
     firmware: (it) => [it.firmware, it.gpus.map(({ firmware }) => firmware)],
     driver: (it) => it.driver,
     "boot parameters": (it) => it.bootParameters,
-    GPUs: (it) =>
-      it.gpus.map(({ pciId, address, computeUnits, partition }) => [pciId, address, computeUnits, partition]),
+    GPUs: (it) => it.gpus.map(({ pciId, computeUnits, partition }) => [pciId, computeUnits, partition]),
   };
   return Object.entries(aspects).flatMap(([name, read]) =>
-    isDeepStrictEqual(read(setup), read(folder.header.setup)) ? [] : [name],
+    isDeepStrictEqual(read(after), read(before)) ? [] : [name],
   );
 }
 
@@ -79,7 +82,7 @@ export async function settleInterrupted(folder: RunFolder, plan: Plan, word: str
           category: "interrupted",
           message: "The machine restarted while it ran, for no known reason.",
         });
-  const results = toResults(planned, outcome, last.facts, folder.header.labels);
+  const results = toResults(planned, outcome, last.facts, plan);
   folder.append({ event: "finished", time: toTimestamp(new Date()), case: planned.id, results });
 }
 

@@ -18,14 +18,22 @@ export function resultJson({
 }
 
 export function runJson({ folder, stopped }: RunEnd): object {
-  const { id, complete, results } = folder.read();
-  return { id, folder: folder.path, complete, stopped, results: results.map(resultJson) };
+  const { id, complete, results, nodes } = folder.read();
+  return {
+    id,
+    folder: folder.path,
+    complete,
+    stopped,
+    nodes: nodes?.map(({ host, ranks, differs }) => ({ host, ranks, differs })),
+    results: results.map(resultJson),
+  };
 }
 
 const STOPS: Record<StopReason, string> = {
-  interrupted: "Interrupted. Go on with",
-  "max-time": "The time is up. Go on with",
-  "gpu-unhealthy": "A GPU stopped working, so its other cases were not run. Reboot, then go on with",
+  interrupted: "Interrupted.",
+  "max-time": "The time is up.",
+  "gpu-unhealthy": "A GPU stopped working, so its other cases were not run. Reboot.",
+  "rank-lost": "A rank was lost, so the other cases were not run. Start the job again.",
 };
 
 export function describeEnd({ folder, stopped }: RunEnd, untilWorking: boolean): string[] {
@@ -40,7 +48,7 @@ export function describeEnd({ folder, stopped }: RunEnd, untilWorking: boolean):
   return [
     ...describeRun(run, folder.path),
     ...(stopped
-      ? ["", paragraph(`${STOPS[stopped]}: knowngood run --resume ${run.id}`)]
+      ? ["", paragraph(STOPS[stopped] + (run.nodes ? "" : ` Go on with: knowngood run --resume ${run.id}`))]
       : untilWorking
         ? ["", ...found]
         : []),
@@ -48,7 +56,7 @@ export function describeEnd({ folder, stopped }: RunEnd, untilWorking: boolean):
 }
 
 /** A table of what ran, then why the rest failed or was skipped. */
-function describeRun({ id, results }: Run, folder: string): string[] {
+function describeRun({ id, results, nodes }: Run, folder: string): string[] {
   const counts = countBy(
     STATUSES,
     results.map(({ status }) => status),
@@ -60,6 +68,7 @@ function describeRun({ id, results }: Run, folder: string): string[] {
     ...describeRan(results.filter(({ status }) => status !== "skip")),
     ...describeFailures(results, folder),
     ...describeSkips(results),
+    ...describeWarnings(results, nodes),
     "",
     `Run ${id}: ${total.join(", ") || "no results"}`,
     colour.dim(printable(folder)),
@@ -91,13 +100,43 @@ function describeRan(results: LocalResult[]): string[] {
       .filter(Boolean)
       .join(" ");
   };
+  const showsPeak = results.some(({ percentOfPeak }) => percentOfPeak);
   const rows = results.map((result) => [
     ...[result.stack, result.workload, detail(result)].map(printable),
     statusWord(result.status),
     result.failure?.category ??
       [formatMetrics(result.metrics), !result.checked && "(unchecked)"].filter(Boolean).join(" "),
+    ...(showsPeak ? [describePeak(result)] : []),
   ]);
-  return ["", ...table(["Stack", "Workload", "Case", "Status", "Result"], rows)];
+  return ["", ...table(["Stack", "Workload", "Case", "Status", "Result", ...(showsPeak ? ["Of peak"] : [])], rows)];
+}
+
+function describePeak({ percentOfPeak = {} }: LocalResult): string {
+  const percents = Object.values(percentOfPeak);
+  const known = percents.find((percent) => percent !== null);
+  return known === undefined ? (percents.length > 0 ? "n/a" : "") : `${known.toFixed(0)}%`;
+}
+
+function describeWarnings(results: LocalResult[], nodes: Run["nodes"] = []): string[] {
+  const passes = results.filter(({ status }) => status === "pass");
+  const warnings = [
+    ...nodes
+      .filter(({ differs }) => differs.length > 0)
+      .map(({ host, differs }) => `${host} differs from rank 0 in: ${differs.join(", ")}.`),
+    ...passes.flatMap(({ workload, stack, devices, conditions, note, settings }) => {
+      const what = `${workload} on ${stack}`;
+      return [
+        conditions?.throttled && `${what}: GPU ${devices} was throttled, so its speeds are not pooled.`,
+        conditions?.busy && `${what}: GPU ${devices} had other work, so its speeds are not pooled.`,
+        note && `${what}: ${note}`,
+        settings.profiler &&
+          "The profiler's files are under profiles/ in the run's folder. Profiled results are never uploaded.",
+      ].flatMap((warning) => warning || []);
+    }),
+  ];
+  return warnings.length > 0
+    ? ["", colour.bold("Notes"), ...unique(warnings).map((it) => paragraph(printable(it), 2))]
+    : [];
 }
 
 function describeFailures(results: LocalResult[], folder: string): string[] {

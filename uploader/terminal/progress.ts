@@ -14,6 +14,10 @@ export interface Progress {
   end(line?: string): void;
 }
 
+const nothing = (): void => undefined;
+
+export const SILENT: Progress = { begin: nothing, step: nothing, output: nothing, end: nothing };
+
 export function createProgress(): Progress {
   return process.stderr.isTTY && process.env.TERM !== "dumb" ? liveProgress() : plainProgress();
 }
@@ -25,7 +29,7 @@ function plainProgress(): Progress {
       task = printable(title);
     },
     step: (text) => tell(`${task}: ${printable(text)}`),
-    output: () => undefined,
+    output: nothing,
     end: (line) => line && tell(line),
   };
 }

@@ -1,18 +1,30 @@
 import { z } from "zod";
-import { Identifier } from "../../schema/identifiers.ts";
+import { mapValues } from "../../schema/collections.ts";
+import { boundedRecord, FieldName, Identifier } from "../../schema/identifiers.ts";
+import type { Params } from "../../schema/result.ts";
 import { Backend } from "../profiles/stacks.ts";
-import { protocolReader } from "./protocol.ts";
+import { protocolReader, toProtocolArguments } from "./protocol.ts";
 import type { Reader, Workload } from "./workload.ts";
 
 const MAX_SAMPLES = 10_000;
 
 const Pattern = z.string().refine(isPattern, "expected a regular expression");
 
-/** The part of a suite's workload entry that defines the user's own command. */
+export const OwnParams = boundedRecord(FieldName, z.union([z.string(), z.number(), z.boolean()]), 8);
+
+/** The part of a suite's workload entry that defines the user's own program. */
 export const CommandDefinition = z.strictObject({
   command: z
     .union([z.string().min(1), z.array(z.union([z.string(), z.number()])).min(1)])
+    .optional()
     .describe("A line for sh, or a program and its arguments. $KNOWNGOOD_SUITE is the suite's folder."),
+  source: z.string().optional().describe("A HIP source in the suite's folder that speaks the benchmark protocol."),
+  libraries: z
+    .array(z.string().regex(/^\w[\w.+-]*$/))
+    .optional()
+    .describe("What to link the source with, such as hipblas."),
+  binary: z.string().optional().describe("A program in the suite's folder that speaks the benchmark protocol."),
+  distributed: z.boolean().optional().describe("Under srun, mpirun or torchrun, each process is one of its ranks."),
   metrics: z
     .record(Identifier, Pattern.refine(hasGroup, "expected a (group) around the number"))
     .optional()
@@ -24,23 +36,40 @@ export const CommandDefinition = z.strictObject({
 });
 export type CommandDefinition = z.infer<typeof CommandDefinition>;
 
-export function commandWorkload(id: string, definition: CommandDefinition, folder: string): Workload {
-  const { command, label, secrets, protocol } = definition;
+export function commandWorkload(id: string, definition: CommandDefinition, folder: string, params: Params): Workload {
+  const { command, source, libraries, binary, label, secrets, protocol, distributed } = definition;
+  return {
+    ...ownWorkload(id, folder, { label, params: command === undefined ? params : {} }),
+    ...(source && { tool: "compiler", backends: ["cpu", "hip", "cuda"], native: { source, folder, libraries } }),
+    secrets,
+    distributed,
+    spansGpus: distributed,
+    command(context) {
+      if (command !== undefined) return typeof command === "string" ? ["sh", "-c", command] : command.map(String);
+      return [source ? context.binary : `${context.ownFolder}/${binary}`, ...toProtocolArguments(context.params)];
+    },
+    reader: () => (protocol || command === undefined ? protocolReader() : patternReader(definition)),
+  };
+}
+
+/** What every workload of the user's own has in common. Its parameters are those that it has defaults for. */
+export function ownWorkload(
+  id: string,
+  folder: string,
+  { label, params = {}, timeoutSeconds = 600 }: { label?: string; params?: Params; timeoutSeconds?: number },
+): Omit<Workload, "command" | "reader"> {
   return {
     id,
     version: 1,
-    summary: "The user's own command",
+    summary: "The user's own",
     tool: null,
     backends: Backend.options,
-    params: {},
+    params: mapValues(params, () => OwnParams.valueType),
     options: {},
     vocabulary: [],
     metrics: [],
-    phases: { check: [{ params: {}, timeoutSeconds: 600, expectedSeconds: 10 }] },
-    secrets,
+    phases: { check: [{ params, timeoutSeconds, expectedSeconds: 10 }] },
     custom: { label, folder },
-    command: () => (typeof command === "string" ? ["sh", "-c", command] : command.map(String)),
-    reader: () => (protocol ? protocolReader() : patternReader(definition)),
   };
 }
 

@@ -16,6 +16,8 @@ export interface Workload {
   native?: Native;
   /** A case gets all chosen GPUs of one model at once. Its results may name some by the params `gpu` and `peer`. */
   spansGpus?: boolean;
+  /** Under srun, mpirun or torchrun, each process is one of its ranks. */
+  distributed?: boolean;
   /** The parameters that a suite may set. */
   params: Record<string, z.ZodType<Params[string]>>;
   /** The options that a suite may set, and their values. An option that is not set is the default. */
@@ -50,6 +52,8 @@ export interface CommandContext {
   params: Params;
   options: Record<string, string>;
   kernels: string;
+  /** The folder of a workload that the user defined. */
+  ownFolder: string;
   /** How many GPUs the program sees. */
   gpuCount: number;
   /** The compiled `native` program. */

@@ -22,8 +22,7 @@ export function formatInterval(interval: [number, number] | null): string {
 
 /** `GB/s`, or the metric's own name where its unit is not known. */
 function unitOf(metric: string): string {
-  const counted = metric.match(/^(.+)_per_second$/)?.[1];
-  return counted ? `${counted.replaceAll("_", " ")}/s` : formatMetric(metric, 0).slice(2);
+  return formatMetric(metric, 0).slice(2);
 }
 
 export function formatValue(metric: string, value: number): string {

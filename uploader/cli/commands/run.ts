@@ -1,8 +1,11 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { onEveryRank } from "../../cluster/ranks.ts";
 import { EXIT } from "../../errors.ts";
-import { HubClient } from "../../hub/client.ts";
+import { checkGate, describeViolations, openGate } from "../../gate/gate.ts";
+import { HubClient, type Upload } from "../../hub/client.ts";
 import { describeReceipts, publishRun } from "../../hub/publish.ts";
 import { Scope } from "../../plan/plan.ts";
+import { CONDITIONS } from "../../plan/suite-format.ts";
 import { describePreview, previewPlan } from "../../run/dry-run.ts";
 import { AFTER_REBOOT } from "../../run/resume.ts";
 import { type RunOptions, runPlan } from "../../run/run-suite.ts";
@@ -12,11 +15,12 @@ import { watchInterrupts } from "../../terminal/interrupt.ts";
 import { answer, tell } from "../../terminal/output.ts";
 import { defineCommand, engineOption, hubOption, type JsonOption, scopeOptions, yesOption } from "../options.ts";
 
-interface Options extends JsonOption, Omit<RunOptions, "signal"> {
+interface Options extends JsonOption, Omit<RunOptions, "signal" | "leader"> {
   dryRun?: boolean;
   resume?: boolean;
   upload?: boolean;
   hub?: string;
+  failOn?: string[];
 }
 
 export function register(program: Command): void {
@@ -48,6 +52,12 @@ export function register(program: Command): void {
         "with --resume: what to make of a case that ran when the machine went down",
       ).choices(Object.keys(AFTER_REBOOT)),
     )
+    .option("--fail-on <conditions>", `exit with 3 on any of: ${CONDITIONS.join(", ")}, baseline=RUN`, (text) =>
+      text.split(","),
+    )
+    .option("--profile <profiler>", "wrap each case in a profiler, such as rocprof")
+    .option("--runtime <profile>", "require the ROCm and library versions of a runtime profile")
+    .option("--hardware <profile>", "take peaks and floors from this hardware profile")
     .addOption(engineOption())
     .option("--upload", "sign the results and send them to the hub")
     .addOption(hubOption())
@@ -65,21 +75,27 @@ async function run(suite: string | undefined, options: Options): Promise<void> {
     const preview = await previewPlan(plan, options.engine);
     return answer(options, preview, () => describePreview(preview));
   }
+  const gate = openGate([...plan.suite.failOn, ...(options.failOn ?? [])]);
   const signal = watchInterrupts();
-  const end = await runPlan(plan, { ...options, signal }, resumed);
-  process.exitCode = { interrupted: EXIT.interrupted, "gpu-unhealthy": EXIT.failed, "max-time": 0 }[
-    end.stopped ?? "max-time"
-  ];
-  const describe = (): string[] => describeEnd(end, plan.scope.untilWorking);
-  if (!hub || end.stopped === "interrupted") return answer(options, runJson(end), describe);
-
-  if (!options.json) answer(options, null, describe);
-  const uploads = await publishRun(end.folder, hub, { yes: options.yes, signal }).catch((error: unknown) => {
-    if (options.json) answer(options, runJson(end), describe);
-    tell(`The run is kept. Send it later with: knowngood upload ${end.folder.header.id}`);
-    throw error;
+  process.exitCode = await onEveryRank(plan, { ...options, signal }, async (leader) => {
+    const end = await runPlan(plan, { ...options, signal, leader }, resumed);
+    const violations = checkGate(gate, end.folder.read(), plan);
+    const json = { ...runJson(end), violations };
+    if (!options.json)
+      answer(options, null, () => [...describeEnd(end, plan.scope.untilWorking), ...describeViolations(violations)]);
+    let uploads: Upload[] | undefined;
+    try {
+      if (hub && end.stopped !== "interrupted")
+        uploads = await publishRun(end.folder, hub, { yes: options.yes, signal });
+    } catch (error) {
+      tell(`The run is kept. Send it later with: knowngood upload ${end.folder.header.id}`);
+      throw error;
+    } finally {
+      if (options.json || uploads) answer(options, { ...json, uploads }, () => describeReceipts(uploads ?? []));
+    }
+    if (end.stopped === "interrupted") return EXIT.interrupted;
+    return violations?.length ? EXIT.gate : end.stopped && end.stopped !== "max-time" ? EXIT.failed : 0;
   });
-  answer(options, { ...runJson(end), uploads }, () => describeReceipts(uploads));
 }
 
 function parseDuration(text: string): number {

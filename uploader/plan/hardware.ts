@@ -1,0 +1,53 @@
+import { z } from "zod";
+import { Floors, findProfile, type HardwareProfile, Peaks } from "../../schema/hardware.ts";
+import { peakOf } from "../../schema/peaks.ts";
+import type { LocalGpu, LocalResult, LocalSetup } from "../../schema/run.ts";
+import { hardwareProfiles } from "../profiles/hardware.ts";
+
+/** What a suite says about the hardware, over the profile that is chosen by itself. */
+export const HardwareChoice = z.strictObject({
+  profile: z.string().optional().describe("A hardware profile to use in place of the GPU's own."),
+  peaks: Peaks.optional(),
+  floors: Floors.optional(),
+  networkGbps: z
+    .number()
+    .positive()
+    .optional()
+    .describe("What the network carries for one rank in one direction, in GB/s."),
+  gpus: z.int().min(1).optional().describe("How many GPUs the machine must have."),
+});
+export type HardwareChoice = z.infer<typeof HardwareChoice>;
+
+export interface Expectations extends Pick<HardwareProfile, "gpusPerNode"> {
+  peaks: Peaks;
+  floors: Floors;
+}
+
+export function expectationsOf(gpu: LocalGpu, choice: HardwareChoice): Expectations {
+  const profile = hardwareProfiles().find(({ id }) => id === choice.profile) ?? findProfile(gpu, hardwareProfiles());
+  return {
+    peaks: { ...profile?.peaks, ...choice.peaks, tflops: { ...profile?.peaks?.tflops, ...choice.peaks?.tflops } },
+    floors: { ...profile?.floors, ...choice.floors },
+    gpusPerNode: choice.gpus ?? profile?.gpusPerNode,
+  };
+}
+
+/** The metrics that hardware has a peak for. For `tflops` the percentage is MFU, and for a collective link efficiency. */
+const BOUNDED = ["bandwidth_gbps", "bus_bandwidth_gbps", "tflops"];
+
+/** Null for a metric whose peak is not known. */
+export function percentOfPeak(
+  result: LocalResult,
+  setup: LocalSetup,
+  choice: HardwareChoice,
+): LocalResult["percentOfPeak"] {
+  const gpu = setup.gpus[result.devices[0] ?? -1];
+  const bounded = Object.entries(result.metrics).filter(([metric]) => BOUNDED.includes(metric));
+  if (!gpu || bounded.length === 0) return undefined;
+  const percents = bounded.map(([metric, value]) => {
+    const isOverNetwork = metric === "bus_bandwidth_gbps" && Number(result.params.nodes) > 1;
+    const peak = isOverNetwork ? choice.networkGbps : peakOf(expectationsOf(gpu, choice), gpu, result, metric);
+    return [metric, peak ? Math.round((1000 * value) / peak) / 10 : null];
+  });
+  return Object.fromEntries(percents);
+}
