@@ -1,36 +1,16 @@
-import {
-  copyFileSync,
-  createReadStream,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from "node:fs";
-import { homedir, tmpdir } from "node:os";
+import { existsSync } from "node:fs";
+import { homedir } from "node:os";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
-import Docker from "dockerode";
-import { execa, execaSync } from "execa";
 import { afterAll, type TestContext } from "vitest";
-import { followProgress } from "../../uploader/engine/images.ts";
 import { lacking, requireProgram } from "./require.ts";
+import { type ENGINES, importImage, startEngine, type TestEngine } from "./start-engine.ts";
 
-export const ENGINES = ["podman", "docker"] as const;
-export const BUSYBOX = "localhost/knowngood-test/busybox:1";
+export { BUSYBOX, ENGINES } from "./start-engine.ts";
+
 /** The name that the shipped stacks build on. */
 export const DEBIAN = "docker.io/library/debian:13-slim";
 
 const DEBIAN_TAR = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "knowngood-tests/debian-13-hip.tar");
-
-export interface TestEngine {
-  socket: string;
-  client: Docker;
-  /** Points the `podman` or `docker` command at this engine's storage. */
-  env: Record<string, string>;
-  stop(): Promise<void>;
-}
 
 /** An engine for the tests of one file, with its own socket and storage. It starts on first use, and holds BUSYBOX. */
 export function useEngine(kind: (typeof ENGINES)[number]) {
@@ -50,69 +30,4 @@ export function useEngine(kind: (typeof ENGINES)[number]) {
     }
     return engine;
   };
-}
-
-export async function startEngine(kind: (typeof ENGINES)[number], busybox: string): Promise<TestEngine> {
-  const folder = mkdtempSync(join(tmpdir(), `kg-${kind}-`));
-  const socket = join(folder, "engine.sock");
-  const env = kind === "podman" ? configurePodman(folder) : { DOCKER_HOST: `unix://${socket}` };
-  writeFileSync(join(folder, "daemon.json"), "{}");
-  const [program = "", ...args] =
-    kind === "podman"
-      ? ["podman", "system", "service", "--time=0", `unix://${socket}`]
-      : `dockerd --config-file=${folder}/daemon.json --host=unix://${socket} --data-root=${folder}/data --exec-root=${folder}/exec --pidfile=${folder}/pid --bridge=none --iptables=false --ip-forward=false`.split(
-          " ",
-        );
-  const daemon = execa(program, args, { env, reject: false, stdin: "ignore" });
-  const client = new Docker({ socketPath: socket });
-  const stop = async () => {
-    for (const { Id } of await client.listContainers({ all: true }).catch(() => []))
-      await client.getContainer(Id).remove({ force: true });
-    daemon.kill();
-    await daemon;
-    // Both engines leave bind mounts in their storage.
-    await execa(
-      "sh",
-      ["-c", 'grep -o " $1/[^ ]*" /proc/mounts | sort -r | xargs -r umount -l; rm -rf "$1"', "sh", folder],
-      { reject: false },
-    );
-  };
-  for (let tries = 0; !(await client.ping().catch(() => false)); tries++) {
-    if (tries > 600 || daemon.exitCode !== null) {
-      await stop();
-      throw new Error((await daemon).stderr.slice(-300));
-    }
-    await sleep(100);
-  }
-  await importImage(client, packBusybox(folder, busybox), BUSYBOX);
-  return { socket, client, env, stop };
-}
-
-function configurePodman(folder: string): Record<string, string> {
-  // crun refuses hybrid cgroups.
-  writeFileSync(
-    join(folder, "containers.conf"),
-    `[engine]\nruntime = "runc"\ncgroup_manager = "cgroupfs"\nevents_logger = "file"\ntmp_dir = "${folder}/tmp"\n`,
-  );
-  writeFileSync(
-    join(folder, "storage.conf"),
-    `[storage]\ndriver = "overlay"\ngraphroot = "${folder}/data"\nrunroot = "${folder}/run"\nrootless_storage_path = "${folder}/data"\n`,
-  );
-  return { CONTAINERS_CONF: join(folder, "containers.conf"), CONTAINERS_STORAGE_CONF: join(folder, "storage.conf") };
-}
-
-function packBusybox(folder: string, busybox: string): string {
-  const root = join(folder, "busybox");
-  for (const name of ["bin", "tmp"]) mkdirSync(join(root, name), { recursive: true });
-  copyFileSync(busybox, join(root, "bin/busybox"));
-  for (const applet of execaSync(busybox, ["--list"], { lines: true }).stdout)
-    if (applet !== "busybox") symlinkSync("busybox", join(root, "bin", applet));
-  execaSync("tar", ["-C", root, "-cf", `${root}.tar`, "."]);
-  rmSync(root, { recursive: true });
-  return `${root}.tar`;
-}
-
-async function importImage(client: Docker, tar: string, name: string): Promise<void> {
-  const changes = "ENV PATH=/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin";
-  await followProgress(client.importImage(createReadStream(tar), { repo: name, changes }), () => undefined);
 }
