@@ -9,9 +9,9 @@ from torch_device import choose_device, report_device, wait_for
 from torch_problems import Problem
 
 DTYPES = {"fp32": torch.float32, "fp16": torch.float16, "bf16": torch.bfloat16}
-# About ten times what rounding gives. A network adds up the rounding of all its layers.
+# At least ten times what rounding gives. A network adds up the rounding of all its layers.
 TOLERANCES = {"fp32": 1e-4, "fp16": 0.01, "bf16": 0.04}
-NETWORK_TOLERANCES = {"fp32": 1e-3, "fp16": 0.05}
+NETWORK_TOLERANCES = {"fp32": 1e-3, "fp16": 0.02}
 
 # What makes each problem, its dtypes on a GPU, and its size: small, large on a CPU, and large on a GPU.
 OPERATIONS = {

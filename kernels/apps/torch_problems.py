@@ -55,7 +55,10 @@ def attention(device: torch.device, dtype: torch.dtype, size: int) -> Problem:
 def resnet(device: torch.device, dtype: torch.dtype, batch: int) -> Problem:
     from torchvision.models import resnet50
 
-    return network(resnet50(), torch.randn(2, 3, 224, 224), "images_per_second", device, dtype, batch)
+    model = resnet50()
+    # Averaging over the image would hide a convolution that scrambles it.
+    model.avgpool = model.fc = torch.nn.Identity()
+    return network(model, torch.randn(2, 3, 224, 224), "images_per_second", device, dtype, batch)
 
 
 def vit(device: torch.device, dtype: torch.dtype, batch: int) -> Problem:

@@ -51,7 +51,7 @@
         buildMinutes: 2
   versionFrom: mesa
   expect: { os: debian-13, vulkan.driver: radv }
-  tried: built
+  tried: run
   sources: [https://packages.debian.org/trixie/mesa-vulkan-drivers, https://github.com/conda-forge/llama.cpp-feedstock]
 
 - id: cpu-llama-cpp-9222
@@ -61,7 +61,7 @@
   provides: { llama-cpp: [] }
   versionFrom: llama-cpp
   expect: { llama-cpp: "9222" }
-  tried: built
+  tried: run
   sources: [https://github.com/conda-forge/llama.cpp-feedstock]
 
 - id: cpu-llama-cpp-6441
@@ -74,7 +74,7 @@
   provides: { llama-cpp: [] }
   versionFrom: llama-cpp
   expect: { llama-cpp: "6441" }
-  tried: built
+  tried: run
   sources: [https://github.com/conda-forge/llama.cpp-feedstock]
 
 - id: cpu-whisper-cpp
@@ -94,7 +94,7 @@
   provides: { whisper-cpp: [] }
   versionFrom: whisper-cpp
   expect: { whisper-cpp: 1.8.3 }
-  tried: built
+  tried: run
   sources: [https://github.com/conda-forge/whisper.cpp-feedstock]
 
 - id: cpu-pytorch
@@ -110,7 +110,7 @@
   provides: { torch: [] }
   versionFrom: torch
   expect: { torch: "2.13", torch.build: cpu }
-  tried: built
+  tried: run
   sources: [https://github.com/conda-forge/pytorch-cpu-feedstock]
 
 # pyannote needs torchaudio, which conda-forge has not built for the torch above.

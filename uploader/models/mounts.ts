@@ -37,11 +37,8 @@ export function mountOwn(given: string, suiteFolder: string): MountedModel {
   }
   const mount = (folder: string, name: string): Mount => ({ source: join(folder, name), target: `${TARGET}/${name}` });
   if (statSync(path).isDirectory()) {
-    const names = readdirSync(path, { recursive: true, encoding: "utf8" }).filter(
-      (name) => !/(^|\/)\./.test(name) && statSync(join(path, name), { throwIfNoEntry: false })?.isFile(),
-    );
-    if (names.length === 0 || names.length > MAX_ENTRIES)
-      throw new ModelFailure("model-unavailable", `${path} has ${names.length} files. Name one model's own folder.`);
+    const names = listFiles(path);
+    if (names.length === 0) throw new ModelFailure("model-unavailable", `${path} holds no model. Name its own folder.`);
     return { entry: { source: path, target: TARGET }, mounts: names.map((name) => mount(path, name)) };
   }
   // llama.cpp is given the first part of a split model, and looks for the others beside it.
@@ -49,4 +46,23 @@ export function mountOwn(given: string, suiteFolder: string): MountedModel {
   const [folder, own] = [dirname(path), basename(path)];
   const parts = series(own) === own ? [own] : readdirSync(folder).filter((name) => series(name) === series(own));
   return { entry: mount(folder, own), mounts: parts.map((name) => mount(folder, name)) };
+}
+
+function listFiles(root: string): string[] {
+  const names = ["."];
+  const files: string[] = [];
+  // The list grows as it is walked.
+  for (const name of names) {
+    const stats = statSync(join(root, name), { throwIfNoEntry: false });
+    if (stats?.isFile()) files.push(name);
+    if (!stats?.isDirectory()) continue;
+    const inside = readdirSync(join(root, name)).filter((it) => !it.startsWith("."));
+    if (names.length + inside.length > MAX_ENTRIES)
+      throw new ModelFailure(
+        "model-unavailable",
+        `${root} has over ${MAX_ENTRIES} files. Name one model's own folder.`,
+      );
+    names.push(...inside.map((it) => join(name, it)));
+  }
+  return files;
 }

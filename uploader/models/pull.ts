@@ -48,7 +48,7 @@ async function isIntact({ id, files }: Model, paths: string[], { signal, progres
 }
 
 async function pullFile(model: Model, file: ModelFile, store: ModelStore, puller: Puller): Promise<string> {
-  const { env, signal, progress } = puller;
+  const { env, signal } = puller;
   const { path, link } = store.destinationOf(model, file);
   const release = await awaitTurn(path, puller);
   try {
@@ -58,9 +58,7 @@ async function pullFile(model: Model, file: ModelFile, store: ModelStore, puller
       if (isThere && !link)
         throw new ModelFailure("model-unavailable", `${path} does not have the checksum of ${model.id}. Move it away.`);
       await mkdir(dirname(path), { recursive: true });
-      const onBytes = (bytes: number): void =>
-        progress.output(`${Math.floor((100 * bytes) / file.bytes)}% of ${formatBytes(file.bytes)}, ${file.name}`);
-      await download({ source: new ModelSource(env), model, file, path, signal, onBytes });
+      await download({ source: new ModelSource(env), model, file, path, signal, onBytes: reporter(file, puller) });
     }
     if (!link) return path;
     await mkdir(dirname(link), { recursive: true });
@@ -70,6 +68,17 @@ async function pullFile(model: Model, file: ModelFile, store: ModelStore, puller
   } finally {
     release();
   }
+}
+
+/** Off a terminal only steps are shown, so a long download makes one for each GiB. */
+function reporter({ name, bytes: total }: ModelFile, { progress }: Puller): (bytes: number) => void {
+  let shownGib = 0;
+  return (bytes) => {
+    const gib = Math.floor(bytes / 2 ** 30);
+    if (gib > shownGib) progress.step(`downloading, ${gib} GiB done`);
+    shownGib = gib;
+    progress.output(`${Math.floor((100 * bytes) / total)}% of ${formatBytes(total)}, ${name}`);
+  };
 }
 
 async function awaitTurn(path: string, { signal, progress }: Puller): Promise<Release> {

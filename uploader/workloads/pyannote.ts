@@ -6,7 +6,7 @@ import type { Workload } from "./workload.ts";
 
 const MODEL = "pyannote-community-1";
 
-/** Only the download needs the token, so the program never gets it. */
+/** Only the download needs the token, so no container gets it. */
 export const pyannote: Workload = {
   id: "pyannote",
   version: 1,

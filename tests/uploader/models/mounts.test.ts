@@ -32,6 +32,11 @@ test("a split model brings its other parts, and nothing else", () => {
   expect(mounts.map(({ source }) => source)).toEqual(names.slice(0, 2).map((name) => `${folder}/${name}`));
 });
 
+test("a folder of many models is refused", () => {
+  const folder = writeFiles(scratch(), Object.fromEntries(Array.from({ length: 1001 }, (_, at) => [`a/${at}`, ""])));
+  expect(() => mountOwn("./", folder)).toThrow("over 1000 files");
+});
+
 test("a folder brings its files, but for hidden ones", () => {
   const folder = writeFiles(scratch(), { "m/config.yaml": "", "m/plda/plda.npz": "", "m/.git/HEAD": "" });
   expect(mountOwn("./m", folder).mounts.map(({ target }) => target)).toEqual([
