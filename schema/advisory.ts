@@ -1,16 +1,35 @@
 import { z } from "zod";
+import type { KnownStack } from "./catalogue.ts";
 import { Identifier } from "./identifiers.ts";
 import type { LocalSetup } from "./run.ts";
-import { compareKernels } from "./versions.ts";
+import { compareKernels, compareVersions, firmwareDate, parseKernel } from "./versions.ts";
+
+/** The cheapest first. */
+export const CHANGE_KINDS = ["none", "setting", "stack", "boot", "driver", "firmware", "kernel"] as const;
+export const ChangeKind = z.enum(CHANGE_KINDS);
+export type ChangeKind = z.infer<typeof ChangeKind>;
+
+const Commands = z.strictObject({ apply: z.array(z.string()).min(1), undo: z.array(z.string()).min(1) });
+
+export const Remedy = z.strictObject({
+  kind: ChangeKind,
+  summary: z.string(),
+  commands: z.strictObject({ fedora: Commands, ubuntu: Commands, arch: Commands }),
+});
+export type Remedy = z.infer<typeof Remedy>;
 
 /** A sourced statement that some setups are broken, or need a setting. Every condition that is given must hold. */
 export const Advisory = z.strictObject({
   id: Identifier,
   title: z.string(),
+  /** `breaks` stops programs, `limits` stops only large or long ones, and a `note` matters only with its symptom. */
+  severity: z.enum(["breaks", "limits", "note"]),
   when: z.strictObject({
     gfx: z.array(z.string()).optional(),
     /** Loaded MES versions. They are numbered per chip. */
     mes: z.array(z.string()).optional(),
+    /** The packages that hold those versions. They count only where the loaded version is not known. */
+    firmwareDates: z.array(z.string()).default([]),
     driver: z.string().optional(),
     kernelFrom: z.string().optional(),
     kernelBelow: z.string().optional(),
@@ -18,35 +37,72 @@ export const Advisory = z.strictObject({
     backports: z.array(z.strictObject({ series: z.string(), flavour: z.string(), abi: z.int() })).default([]),
     withoutBootParameter: z.string().optional(),
   }),
-  /** The stacks that it breaks while others work; * matches any text. */
+  /** The stacks that it bears on, by what they are. With nothing given, all of them. */
+  affects: z
+    .strictObject({
+      backend: z.string().optional(),
+      rocmBelow: z.string().optional(),
+      nightlyBefore: z.string().optional(),
+      except: z.array(Identifier).optional(),
+    })
+    .default({}),
+  /** The shipped stacks that it breaks while others work, for use before any has run; * matches any text. */
   stacks: z.array(z.string()).default([]),
   fix: z.string(),
+  remedies: z.array(Remedy).min(1),
   sources: z.array(z.url()).min(1),
 });
 export type Advisory = z.infer<typeof Advisory>;
 
-/** What is unknown about a setup matches nothing. */
-export function appliesTo({ when }: Advisory, setup: LocalSetup): boolean {
-  const isAmong = (value: string | null | undefined, values: string[] | undefined): boolean =>
-    values?.includes(value ?? "") ?? true;
-  const hasGpu = setup.gpus.some(
-    ({ vendor, gfx, firmware }) => vendor === "amd" && isAmong(gfx, when.gfx) && isAmong(firmware.mes, when.mes),
-  );
-  return (
-    hasGpu &&
-    (when.driver === undefined || when.driver === setup.driver.kind) &&
-    (when.withoutBootParameter === undefined || !Object.hasOwn(setup.bootParameters, when.withoutBootParameter)) &&
-    (when.kernelFrom === undefined || hasChange(setup.kernel, when.kernelFrom, when.backports) === true) &&
-    (when.kernelBelow === undefined || hasChange(setup.kernel, when.kernelBelow, when.backports) === false)
+/** What is known of an AMD GPU and its machine. What is unknown matches nothing. */
+export interface Situation {
+  gfx: string | null;
+  kernel: string | null;
+  firmware: string | null;
+  mes: string | null;
+  driver: string | null;
+  /** The names of the boot parameters that are set. */
+  boot: string[];
+}
+
+export function appliesTo(advisory: Advisory, { gpus, kernel, firmware, driver, bootParameters }: LocalSetup): boolean {
+  const shared = {
+    kernel: kernel.release,
+    firmware: firmware.shadowed || firmware.changedSinceBoot ? null : firmware.package,
+    driver: driver.kind,
+    boot: Object.keys(bootParameters),
+  };
+  return gpus.some(
+    (gpu) => gpu.vendor === "amd" && holdsIn(advisory, { ...shared, gfx: gpu.gfx, mes: gpu.firmware.mes ?? null }),
   );
 }
 
-function hasChange(
-  kernel: LocalSetup["kernel"],
-  since: string,
-  backports: Advisory["when"]["backports"],
-): boolean | null {
-  const { major, minor, patch, flavour, abi } = kernel;
+export function holdsIn({ when }: Advisory, { gfx, kernel, firmware, mes, driver, boot }: Situation): boolean {
+  const hasFirmware =
+    mes === null ? when.firmwareDates.includes(firmwareDate(firmware ?? "") ?? "") : when.mes?.includes(mes) === true;
+  return (
+    (when.gfx?.includes(gfx ?? "") ?? true) &&
+    (when.mes === undefined || hasFirmware) &&
+    (when.driver === undefined || when.driver === driver) &&
+    (when.withoutBootParameter === undefined || !boot.includes(when.withoutBootParameter)) &&
+    (when.kernelFrom === undefined || hasChange(kernel, when.kernelFrom, when.backports) === true) &&
+    (when.kernelBelow === undefined || hasChange(kernel, when.kernelBelow, when.backports) === false)
+  );
+}
+
+/** Whether it bears on a stack, at the version that was observed. Null where the stack's ROCm is not known. */
+export function affectsStack({ affects }: Advisory, stack: KnownStack, version: string | null): boolean | null {
+  const { backend, rocmBelow, nightlyBefore, except } = affects;
+  if ((backend ?? stack.backend) !== stack.backend || except?.includes(stack.id)) return false;
+  if (rocmBelow === undefined) return true;
+  if (stack.versionFrom === "nightly") return version?.match(/^\d{8}$/) ? version < (nightlyBefore ?? "") : null;
+  // HIP's version is not ROCm's, but their first two numbers agree.
+  const rocm = (["rocm", "hip"].includes(stack.versionFrom) ? version : null) ?? stack.expect.rocm;
+  return rocm === undefined ? null : compareVersions(rocm, rocmBelow) < 0;
+}
+
+function hasChange(release: string | null, since: string, backports: Advisory["when"]["backports"]): boolean | null {
+  const { major, minor, patch, flavour, abi } = parseKernel(release);
   if (major === null) return null;
   const isBackported = backports.some(
     (it) => it.series === `${major}.${minor}` && it.flavour === flavour && (abi ?? 0) >= it.abi,

@@ -3,6 +3,7 @@ import { Origin, Payload } from "./bundle.ts";
 import { Model } from "./hardware.ts";
 import { Identifier, Sha256, Timestamp } from "./identifiers.ts";
 import { Result, Status } from "./result.ts";
+import { Speed } from "./speed.ts";
 import { Judgement, VerdictCounts } from "./verdict.ts";
 
 // What the hub answers. Fields may be added, and never removed or changed.
@@ -35,7 +36,7 @@ export type Receipt = z.infer<typeof Receipt>;
 
 export const StatusCounts = z.record(Status, z.int());
 
-const CellKey = z.object({ gpu: Identifier, kernel: z.string(), firmware: z.string() });
+export const CellKey = z.object({ gpu: Identifier, kernel: z.string(), firmware: z.string() });
 
 export const BundleSummary = z.object({
   id: Sha256,
@@ -45,11 +46,18 @@ export const BundleSummary = z.object({
   receivedAt: Timestamp,
   cells: z.array(CellKey.extend({ name: z.string() })),
   counts: StatusCounts,
+  /** The hub's operator trusts its key. */
+  trusted: z.boolean(),
 });
 export type BundleSummary = z.infer<typeof BundleSummary>;
 
 /** Where a result is filed, and whether it counts towards a verdict. */
-const Filing = CellKey.extend({ votes: z.boolean(), abstention: z.string().nullable() });
+const Filing = CellKey.extend({
+  votes: z.boolean(),
+  abstention: z.string().nullable(),
+  /** Why its speeds are not pooled, where it has any. */
+  setAside: z.string().nullable(),
+});
 
 export const BundleDetail = BundleSummary.extend({
   machine: Payload.shape.machine,
@@ -74,15 +82,33 @@ export const ResultBrief = Result.pick({
 }).extend(Filing.shape);
 export type ResultBrief = z.infer<typeof ResultBrief>;
 
-export const ListedResult = ResultBrief.extend({ bundle: Sha256, submitter: Sha256, origin: Origin, time: Timestamp });
+export const ListedResult = ResultBrief.extend({
+  bundle: Sha256,
+  submitter: Sha256,
+  origin: Origin,
+  time: Timestamp,
+  trusted: z.boolean(),
+});
 export type ListedResult = z.infer<typeof ListedResult>;
 
-export const CellVerdict = Result.pick({ stack: true, stackVersion: true, workload: true }).extend(Judgement.shape);
+/** What a verdict is about, within a cell. */
+export const Subject = Result.pick({ stack: true, stackVersion: true, workload: true });
+export type Subject = z.infer<typeof Subject>;
+
+export const CellVerdict = Subject.extend(Judgement.shape);
 export type CellVerdict = z.infer<typeof CellVerdict>;
 
 export const MatrixCell = CellKey.extend({
   name: z.string(),
   gfx: z.string().nullable(),
+  /** The kernel's, such as 6.18. */
+  series: z.string().nullable(),
+  /** The package's, as YYYYMMDD. */
+  firmwareDate: z.string().nullable(),
+  /** The versions that its machines had loaded, such as `mes-0x80`. */
+  loaded: z.array(z.string()),
+  /** The IDs of the advisories that hold for this GPU, kernel and firmware. */
+  advisories: z.array(Identifier),
   /** The time of its newest result, whether that votes or not. */
   newest: Timestamp,
   counts: VerdictCounts,
@@ -93,4 +119,39 @@ export type MatrixCell = z.infer<typeof MatrixCell>;
 export const GpuSummary = Model.extend({ cells: z.int(), newest: Timestamp });
 export type GpuSummary = z.infer<typeof GpuSummary>;
 
-export const Health = z.object({ status: z.literal("ok"), bundleFormat: z.int() });
+/** The verdicts of one kernel series with one firmware date, counted. */
+export const SeriesCounts = MatrixCell.pick({ gpu: true, series: true, firmwareDate: true, counts: true }).extend({
+  cells: z.int(),
+});
+export type SeriesCounts = z.infer<typeof SeriesCounts>;
+
+export const ListedSpeed = CellKey.extend({ ...Subject.shape, ...Speed.shape });
+export type ListedSpeed = z.infer<typeof ListedSpeed>;
+
+/** One kind of failure in one cell. */
+export const KnownFailure = CellKey.extend({
+  category: z.string(),
+  cause: z.string().nullable(),
+  fixes: z.array(z.string()),
+  affected: z.array(
+    CellVerdict.pick({
+      stack: true,
+      stackVersion: true,
+      workload: true,
+      verdict: true,
+      settings: true,
+      origin: true,
+    }).extend({ submitters: z.int() }),
+  ),
+});
+export type KnownFailure = z.infer<typeof KnownFailure>;
+
+export const Retracted = z.object({ id: Sha256, retracted: z.literal(true) });
+
+export const Health = z.object({
+  status: z.literal("ok"),
+  bundleFormat: z.int(),
+  /** False while uploads or decisions are still being counted into the matrix. */
+  settled: z.boolean(),
+  licence: z.literal("CC0-1.0"),
+});

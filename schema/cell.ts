@@ -11,6 +11,13 @@ export interface Cell {
   firmware: string;
 }
 
+/** A cell by its names, as the API gives it. */
+export interface CellName {
+  gpu: string;
+  kernel: string;
+  firmware: string;
+}
+
 /** A cell, and the facts within it that may explain why submitters disagree. */
 export interface Placement extends Cell {
   factors: Record<string, string>;
@@ -45,13 +52,25 @@ function firmwareOf({ firmware }: Setup, gpu: Gpu | undefined): string {
   return block ? `loaded:${block}-${gpu.firmware[block]}` : UNKNOWN;
 }
 
+/** Factors go with every ballot, so they are bounded more tightly than a setup is. */
+const MAX_BOOT_FACTORS = 16;
+
 function listFactors(setup: Setup, gpu: Gpu): Record<string, string> {
   const factors: Record<string, string> = { driver: setup.driver.kind ?? UNKNOWN };
   for (const block of LEADING_BLOCKS) {
     const version = gpu.firmware[block];
     if (version) factors[`firmware.${block}`] = version;
   }
-  for (const [name, value] of Object.entries(setup.bootParameters)) factors[`boot.${name}`] = value;
+  const boot = Object.entries(setup.bootParameters).sort().slice(0, MAX_BOOT_FACTORS);
+  for (const [name, value] of boot) factors[`boot.${name}`] = value;
   if (gpu.partition?.compute) factors.partition = gpu.partition.compute;
   return factors;
+}
+
+/** The loaded versions among a placement's factors, such as `mes-0x83`. */
+export function listLoaded(factors: Record<string, string>): string[] {
+  return LEADING_BLOCKS.flatMap((block) => {
+    const version = factors[`firmware.${block}`];
+    return version ? [`${block}-${version}`] : [];
+  });
 }

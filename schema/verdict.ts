@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Ballot } from "./ballot.ts";
+import { type Ballot, compareRuns, machineOf, rankTier, splitByTier } from "./ballot.ts";
 import { Origin } from "./bundle.ts";
 import { compareText, countBy, groupBy, recordKey, unique } from "./collections.ts";
 import { Timestamp } from "./identifiers.ts";
@@ -21,28 +21,50 @@ export const Judgement = z.object({
   /** For `mixed`: the factors whose value tells the disagreeing machines apart. */
   splitBy: z.array(z.object({ factor: z.string(), values: z.record(z.string(), Verdict) })),
   origin: Origin.nullable(),
+  /** It was measured by keys that the hub's operator trusts. */
+  trusted: z.boolean(),
   checked: z.boolean(),
   submitters: z.int(),
   votes: VerdictCounts,
-  /** More than one key stands behind it. */
+  /** A trusted key, or more than one key, stands behind it. */
   confirmed: z.boolean(),
   newest: Timestamp.nullable(),
   /** What lower tiers of evidence say, where they differ. */
   dissent: z.array(z.object({ origin: Origin, verdict: Verdict, submitters: z.int() })),
+  /** Why it failed where it did, the most reported first. */
+  failures: z.array(z.object({ category: z.string(), submitters: z.int() })),
+  /** Where published evidence comes from. */
+  sources: z.array(z.url()).optional(),
 });
 export type Judgement = z.infer<typeof Judgement>;
 
-const TIERS: Origin[] = ["measured", "published", "imported"];
-const MAX_NAMED_SETTINGS = 3;
+const MAX_NAMED = 3;
+const MAX_FACTORS = 64;
+const MAX_SIDES = 4;
 
 /** Judges the ballots of one cell, stack and workload. Their order does not matter. */
 export function judge(ballots: readonly Ballot[]): Judgement {
-  const tiers = TIERS.map((origin) => ballots.filter((ballot) => ballot.origin === origin));
-  const [best = judgeTier([]), ...lower] = tiers.filter((tier) => tier.length > 0).map(judgeTier);
+  const [first = judgeTier([]), ...rest] = judgeTiers(ballots);
+  return decide([first, ...rest]);
+}
+
+/** What each tier would say alone. */
+export function judgeTiers(ballots: readonly Ballot[]): Judgement[] {
+  return splitByTier(ballots).map(judgeTier);
+}
+
+/** The best tier decides, and the others may dissent. */
+export function decide<Tier extends Judgement>(tiers: [Tier, ...Tier[]]): Tier {
+  const [best = tiers[0], ...lower] = tiers.toSorted((left, right) => rankTier(left) - rankTier(right));
   const dissent = lower.flatMap(({ origin, verdict, submitters }) =>
     origin && verdict !== best.verdict ? [{ origin, verdict, submitters }] : [],
   );
   return { ...best, dissent };
+}
+
+/** Each machine's own verdict, by `machineOf`. */
+export function judgeMachines(ballots: readonly Ballot[]): Map<string, Verdict> {
+  return new Map([...groupBy(ballots, machineOf)].map(([machine, own]) => [machine, judgeMachine(own).verdict]));
 }
 
 /** What a machine or a submitter found. */
@@ -59,27 +81,29 @@ interface Machine extends Finding {
 }
 
 function judgeTier(ballots: Ballot[]): Judgement {
-  const machines = [...groupBy(ballots, ({ submitter, machine }) => `${submitter} ${machine}`).values()].map(
-    judgeMachine,
-  );
+  const machines = [...groupBy(ballots, machineOf).values()].map(judgeMachine);
   const submitters = [...groupBy(machines, ({ submitter }) => submitter).values()].map(castVote);
   const votes = tally(submitters);
   const leader = findLeader(votes);
   const disagreeing = submitters.length - votes[leader];
   const verdict = disagreeing > 0 && disagreeing * 5 >= submitters.length ? "mixed" : leader;
   const counted = machines.flatMap((machine) => machine.counted);
+  const trusted = ballots.some((ballot) => rankTier(ballot) === 0);
   return {
     verdict,
     settings: verdict === "works" ? [] : rankSettings(machines),
     defaultsTried: machines.some((machine) => machine.defaultsTried),
     splitBy: verdict === "mixed" ? findSplits(machines) : [],
     origin: ballots[0]?.origin ?? null,
-    checked: counted.length > 0 && counted.every((ballot) => ballot.checked),
+    trusted,
+    // A crash leaves no output to check.
+    checked: counted.length > 0 && counted.every((it) => it.checked || (!it.passed && it.origin === "measured")),
     submitters: submitters.length,
     votes,
-    confirmed: verdict === "mixed" ? submitters.length > 1 : votes[verdict] > 1,
+    confirmed: trusted || (verdict === "mixed" ? submitters.length > 1 : votes[verdict] > 1),
     newest: counted.length > 0 ? latestOf(counted).time : null,
     dissent: [],
+    failures: rankFailures(counted),
   };
 }
 
@@ -140,19 +164,31 @@ function rankSettings(machines: Machine[]): Settings[] {
       size: Object.keys(group[0].settings).length,
     }))
     .sort((left, right) => right.backers - left.backers || left.size - right.size || compareText(left.key, right.key))
-    .slice(0, MAX_NAMED_SETTINGS)
+    .slice(0, MAX_NAMED)
     .map(({ settings }) => settings);
+}
+
+function rankFailures(ballots: Ballot[]): Judgement["failures"] {
+  return [...groupBy(ballots, ({ category }) => category)]
+    .flatMap(([category, same]) =>
+      category === null ? [] : [{ category, submitters: unique(same.map(({ submitter }) => submitter)).length }],
+    )
+    .sort((left, right) => right.submitters - left.submitters || compareText(left.category, right.category))
+    .slice(0, MAX_NAMED);
 }
 
 /** A factor splits a cell when all machines with one of its values agree. */
 function findSplits(machines: Machine[]): Judgement["splitBy"] {
   const factors = unique(machines.flatMap(({ latest }) => Object.keys(latest.factors))).sort();
-  return factors.flatMap((factor) => {
+  const splits = factors.slice(0, MAX_FACTORS).flatMap((factor) => {
     const sides = [...groupBy(machines, ({ latest }) => latest.factors[factor] ?? "unset")];
     const agrees = sides.every(([, side]) => side.every(({ verdict }) => verdict === side[0].verdict));
-    if (!agrees || sides.some(([value]) => value === "unknown")) return [];
+    // A value of its own on every machine would tell any machines apart, and explain nothing.
+    if (!agrees || sides.length > MAX_SIDES || sides.some(([value]) => value === "unknown")) return [];
+    sides.sort(([left], [right]) => compareText(left, right));
     return [{ factor, values: Object.fromEntries(sides.map(([value, side]) => [value, side[0].verdict])) }];
   });
+  return splits.slice(0, MAX_NAMED);
 }
 
 function latestOf(ballots: Ballot[]): Ballot {
@@ -162,8 +198,4 @@ function latestOf(ballots: Ballot[]): Ballot {
       ? ballot
       : latest,
   );
-}
-
-function compareRuns(left: Ballot, right: Ballot): number {
-  return compareText(left.time, right.time) || compareText(left.run, right.run);
 }

@@ -68,3 +68,51 @@ export function compareVersions(left: string, right: string): number {
 export function isWithin(version: string, prefix: string): boolean {
   return version.startsWith(prefix) && !/\d/.test(version.charAt(prefix.length));
 }
+
+/** 6.18 for 6.18.4-arch1-1. */
+export function kernelSeries(release: string): string | null {
+  const { major, minor } = parseKernel(release);
+  return major === null ? null : `${major}.${minor}`;
+}
+
+/** Text whose plain order is that of kernel releases, for an index. Different releases never share it. */
+export function sortableKernel(release: string): string {
+  const { major, minor, patch, rc } = parseKernel(release);
+  if (major === null) return `-${sortableText(release)}`;
+  return `${pad(major, 3)}${pad(minor, 3)}${pad(patch, 4)}${rc === null ? "zz" : pad(rc, 2)}${sortableText(release)}`;
+}
+
+export function sortableFirmware(version: string): string {
+  return `${firmwareDate(version) ?? "-"}${sortableText(version)}`;
+}
+
+/** Each number follows a letter for its length, so that 10 comes after 9. */
+function sortableText(text: string): string {
+  return text.replace(/\d+/g, (digits) => String.fromCharCode(64 + Math.min(digits.length, 26)) + digits);
+}
+
+/** The release or version that `sortableKernel` or `sortableFirmware` was given. */
+export function fromSortable(text: string): string {
+  return text.replace(/^(-|\d{10}(?:zz|\d\d)|\d{8})/, "").replace(/\D(\d+)/g, "$1");
+}
+
+function pad(number: number | null, width: number): string {
+  return String(number ?? 0).padStart(width, "0");
+}
+
+/** Whether a release is under a version (6.18) or in a range (6.17..6.18.3, 6.18.., ..6.17), both ends included. */
+export function matchesKernel(release: string, wanted: string): boolean {
+  const [from = "", to] = wanted.split("..");
+  if (kernelSeries(release) === null) return false;
+  if (to === undefined) return isWithin(release, from);
+  const isFrom = from === "" || isWithin(release, from) || compareKernels(release, from) >= 0;
+  return isFrom && (to === "" || isWithin(release, to) || compareKernels(release, to) <= 0);
+}
+
+/** As `matchesKernel`, for a package version. A range is of dates. */
+export function matchesFirmware(version: string, wanted: string): boolean {
+  const [from = "", to] = wanted.split("..");
+  if (to === undefined) return isWithin(version, from) || isWithin(version.replace(/^\d+:/, ""), from);
+  const date = firmwareDate(version);
+  return date !== null && date >= from && (to === "" || date <= to);
+}

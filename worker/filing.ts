@@ -1,51 +1,51 @@
-import hardware from "../profiles/hardware.yaml";
-import { type BundleDetail, type BundleSummary, type CellVerdict, ResultBrief } from "../schema/api.ts";
-import { type Ballot, findAbstention } from "../schema/ballot.ts";
+import type { BundleDetail, BundleSummary, ResultBrief } from "../schema/api.ts";
+import { type Ballot, findAbstention, type Witness } from "../schema/ballot.ts";
 import type { Bundle } from "../schema/bundle.ts";
-import { type Cell, placeResult } from "../schema/cell.ts";
-import { compareText, countBy, groupBy } from "../schema/collections.ts";
-import { HardwareProfiles } from "../schema/hardware.ts";
+import { type Cell, type CellName, placeResult, usedGpus } from "../schema/cell.ts";
+import { countBy, groupBy } from "../schema/collections.ts";
 import { STATUSES } from "../schema/result.ts";
-import { judge } from "../schema/verdict.ts";
+import { findPeaks, findSetAside, type Pool, type Reading } from "../schema/speed.ts";
+import { HARDWARE } from "./shipped.ts";
 
-const PROFILES = HardwareProfiles.parse(hardware);
+/** What the database keeps of a result: enough to list it, and to count it again. */
+export interface Entry
+  extends Omit<ResultBrief, keyof CellName>,
+    Pick<Pool, "workloadVersion" | "program" | "partition" | "devices"> {
+  peaks: Record<string, number>;
+  factors: Record<string, string>;
+}
 
-/** A ballot, and the stack and workload that it is about. */
-export type Entry = Ballot & Pick<CellVerdict, "stack" | "stackVersion" | "workload">;
-
-/** All that the hub derives from one bundle. */
+/** All that the hub derives from one bundle. Trust is not part of it, since that can change. */
 export interface Filing {
-  summary: BundleSummary;
-  detail: BundleDetail;
+  summary: Omit<BundleSummary, "trusted">;
+  detail: Omit<BundleDetail, "trusted">;
   cells: (Cell & { entries: Entry[] })[];
-  briefs: ResultBrief[];
 }
 
 export function fileBundle({ id, payload }: Bundle, receivedAt: string): Filing {
   const { publicKey: submitter, machine, origin, run, setup, tool } = payload;
   const placed = payload.results.map((result) => {
-    const { factors, ...cell } = placeResult(result, setup, PROFILES);
+    const { factors, ...cell } = placeResult(result, setup, HARDWARE);
     const abstention = findAbstention(result, payload);
-    const { stack, stackVersion, workload, settings, checked } = result;
-    const ballot = { submitter, machine, origin, run: run.id, time: run.time, settings, checked, factors };
-    return {
-      cell,
-      entries: abstention ? [] : [{ stack, stackVersion, workload, ...ballot, passed: result.status === "pass" }],
-      result: { ...result, ...cell, gpu: cell.gpu.id, votes: abstention === null, abstention },
+    const counting = { votes: abstention === null, abstention, setAside: findSetAside(result, payload, HARDWARE) };
+    const { workload, workloadVersion, stack, stackVersion, phase, status, params, settings, metrics } = result;
+    const { checked, failure, skipReason, observed, devices } = result;
+    const modes = usedGpus(result, setup)[0]?.partition;
+    const entry: Entry = {
+      ...{ workload, workloadVersion, stack, stackVersion, phase, status, params, settings, metrics, checked },
+      ...{ failure, skipReason, ...counting, factors, devices: devices.length },
+      program: findProgram(observed.versions, workload),
+      partition: modes ? `${modes.compute ?? "unknown"}/${modes.memory ?? "unknown"}` : null,
+      peaks: findPeaks(result, setup, HARDWARE),
     };
+    return { cell, entry, result: { ...result, ...cell, gpu: cell.gpu.id, ...counting } };
   });
-  const cells = [...groupBy(placed, ({ cell }) => JSON.stringify(cell)).values()].map((same) => ({
+  const cells = [...groupBy(placed, ({ cell }) => `${cell.gpu.id} ${cell.firmware}`).values()].map((same) => ({
     ...same[0].cell,
-    // The measurements of one case all cast the same ballot.
-    entries: [
-      ...groupBy(
-        same.flatMap(({ entries }) => entries),
-        (entry) => JSON.stringify(entry),
-      ).values(),
-    ].map(([entry]) => entry),
+    entries: same.map(({ entry }) => entry),
   }));
   const results = placed.map(({ result }) => result);
-  const summary: BundleSummary = {
+  const summary = {
     ...{ id, submitter, origin, run, receivedAt },
     cells: cells.map(({ gpu, kernel, firmware }) => ({ gpu: gpu.id, name: gpu.name, kernel, firmware })),
     counts: countBy(
@@ -53,20 +53,41 @@ export function fileBundle({ id, payload }: Bundle, receivedAt: string): Filing 
       results.map(({ status }) => status),
     ),
   };
-  return {
-    summary,
-    detail: { ...summary, machine, tool, setup, results },
-    cells,
-    briefs: results.map((it) => ResultBrief.parse(it)),
-  };
+  return { summary, detail: { ...summary, machine, tool, setup, results }, cells };
 }
 
-/** One verdict for each stack, observed version and workload that a cell has ballots on. */
-export function judgeCell(entries: Entry[]): CellVerdict[] {
-  return [...groupBy(entries, ({ stack, stackVersion, workload }) => `${stack} ${stackVersion} ${workload}`)]
-    .sort(([left], [right]) => compareText(left, right))
-    .map(([, ballots]) => {
-      const [{ stack, stackVersion, workload }] = ballots;
-      return { stack, stackVersion, workload, ...judge(ballots) };
-    });
+export function toBrief(entry: Entry, cell: CellName): ResultBrief {
+  const { workloadVersion, program, partition, devices, peaks, factors, ...brief } = entry;
+  return { ...brief, ...cell };
+}
+
+export function isCounted(entry: Entry): boolean {
+  return entry.votes || hasSpeeds(entry);
+}
+
+export function toBallots({ votes, settings, status, checked, failure, factors }: Entry, witness: Witness): Ballot[] {
+  const category = failure?.category ?? null;
+  return votes ? [{ ...witness, settings, passed: status === "pass", checked, category, factors }] : [];
+}
+
+export function toReadings(entry: Entry, witness: Witness): Reading[] {
+  const { workloadVersion, params, settings, program, partition, devices, metrics, peaks } = entry;
+  return Object.entries(hasSpeeds(entry) ? metrics : {}).map(([metric, value]) => {
+    const peak = Object.hasOwn(peaks, metric) ? (peaks[metric] ?? null) : null;
+    return {
+      ...witness,
+      pool: { workloadVersion, params, settings, metric, program, partition, devices, peak },
+      value,
+    };
+  });
+}
+
+function hasSpeeds({ setAside, metrics }: Entry): boolean {
+  return setAside === null && Object.keys(metrics).length > 0;
+}
+
+/** The probe names a program after its workload, but for PyTorch. */
+function findProgram(versions: Record<string, string>, workload: string): string | null {
+  const name = workload === "pytorch" ? "torch" : workload;
+  return Object.hasOwn(versions, name) ? (versions[name] ?? null) : null;
 }

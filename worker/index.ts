@@ -1,13 +1,14 @@
-import { drizzle } from "drizzle-orm/d1";
 import { type Context, Hono } from "hono";
 import { cors } from "hono/cors";
-import { etag } from "hono/etag";
+import { etag, RETAINED_304_HEADERS } from "hono/etag";
 import { secureHeaders } from "hono/secure-headers";
 import { ErrorPage } from "../web/pages/error.tsx";
-import type { Environment } from "./environment.ts";
+import { keepAnswers } from "./caching.ts";
+import { type Environment, readPolicy } from "./environment.ts";
 import { HubError, toProblem } from "./problems.ts";
 import { API_PATH, api } from "./routes/api.ts";
 import { pages } from "./routes/pages.ts";
+import { openDatabase } from "./store/database.ts";
 
 const app = new Hono<Environment>();
 
@@ -25,14 +26,19 @@ app.use(
     strictTransportSecurity: false,
   }),
 );
-app.use(`${API_PATH}/*`, cors({ allowMethods: ["GET", "HEAD"] }));
-app.get("*", etag());
+app.use(`${API_PATH}/*`, cors({ allowMethods: ["GET", "HEAD"], exposeHeaders: ["etag", "link", "retry-after"] }));
 app.use(async (context, next) => {
-  context.set("store", { db: drizzle(context.env.DB), bucket: context.env.BUNDLES });
+  const { env, req } = context;
+  // A replica may lag. An uploader opens the bundle's own page at once, and the operator acts on what is read.
+  const mayLag = ["GET", "HEAD"].includes(req.method) && !/\/(bundles|admin)\//.test(req.path);
+  const cost = { queries: 0, rowsRead: 0, rowsWritten: 0 };
+  const db = openDatabase(env.DB.withSession(mayLag ? "first-unconstrained" : "first-primary"), cost);
+  context.set("store", { db, bucket: env.BUNDLES, policy: readPolicy(env) });
   await next();
-  // Kept, but checked against the ETag each time, so that an upload shows at once.
-  if (!context.res.headers.has("cache-control")) context.header("cache-control", "no-cache");
+  context.header("knowngood-cost", `queries=${cost.queries}, read=${cost.rowsRead}, written=${cost.rowsWritten}`);
 });
+app.get("*", etag({ retainedHeaders: [...RETAINED_304_HEADERS, "access-control-allow-origin"] }));
+app.use(keepAnswers);
 
 app.route(API_PATH, api);
 app.route("/", pages);
@@ -48,6 +54,8 @@ async function answerWith(error: Error, context: Context): Promise<Response> {
     headers: {
       "content-type": isApi ? "application/problem+json" : "text/html; charset=utf-8",
       "cache-control": "no-store",
+      ...(error instanceof HubError && error.retryAfter && { "retry-after": String(error.retryAfter) }),
+      ...(problem.status === 401 && { "www-authenticate": "Bearer" }),
     },
   });
 }

@@ -6,7 +6,12 @@ export const PROBLEMS = {
   "malformed-json": [400, "Not JSON"],
   "malformed-envelope": [400, "Not a DSSE envelope"],
   "bad-parameter": [400, "Bad parameter"],
+  unauthorised: [401, "Wrong or missing token"],
+  blocked: [403, "Blocked"],
+  "not-allowed": [403, "Key is not on the allowlist"],
+  "wrong-key": [403, "Not your bundle"],
   "not-found": [404, "Not found"],
+  retracted: [410, "Retracted"],
   "too-large": [413, "Too large"],
   "unsupported-encoding": [415, "Unsupported content encoding"],
   "wrong-payload-type": [422, "Wrong payload type"],
@@ -15,18 +20,29 @@ export const PROBLEMS = {
   "unsupported-format": [422, "Unsupported format"],
   "invalid-payload": [422, "Invalid payload"],
   "future-time": [422, "Time is in the future"],
+  "quota-exceeded": [429, "Quota exceeded"],
   internal: [500, "Internal error"],
   unavailable: [503, "Not ready"],
 } as const;
 
 export class HubError extends Error {
+  readonly errors: string[];
+  /** In seconds. */
+  readonly retryAfter: number | undefined;
+
   constructor(
     readonly code: keyof typeof PROBLEMS,
     detail: string,
-    readonly errors: string[] = [],
+    { errors = [], retryAfter }: { errors?: string[]; retryAfter?: number } = {},
   ) {
     super(detail);
+    this.errors = errors;
+    this.retryAfter = retryAfter;
   }
+}
+
+export function retracted(): HubError {
+  return new HubError("retracted", "Its submitter has retracted this bundle.");
 }
 
 export function toProblem(error: unknown): Problem {

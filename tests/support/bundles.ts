@@ -2,6 +2,7 @@
 import { createHash, createPrivateKey, createPublicKey, sign } from "node:crypto";
 import { BUNDLE, type Bundle, type Payload } from "../../schema/bundle.ts";
 import { type Envelope, type Signer, sealEnvelope } from "../../schema/envelope.ts";
+import { RETRACTION } from "../../schema/record.ts";
 import type { Result } from "../../schema/result.ts";
 import type { Gpu, Setup } from "../../schema/setup.ts";
 import { sealDocument } from "../../schema/signed.ts";
@@ -103,6 +104,11 @@ export function payloadOf(sketch: Sketch = {}): Payload {
 /** Post its `envelope` to a hub. */
 export function bundleOf(sketch: Sketch = {}): Promise<Bundle> {
   return sealDocument(BUNDLE, payloadOf(sketch), keyOf(sketch.by ?? "a"));
+}
+
+export async function retractionOf(bundle: string, by = "a"): Promise<Envelope> {
+  const key = keyOf(by);
+  return (await sealDocument(RETRACTION, { format: 1, publicKey: key.publicKey, bundle }, key)).envelope;
 }
 
 /** Signs anything, valid or not. */

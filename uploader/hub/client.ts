@@ -1,12 +1,46 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { z } from "zod";
 import { Problem, Receipt } from "../../schema/api.ts";
 import type { Bundle } from "../../schema/bundle.ts";
 import { serialiseEnvelope } from "../../schema/envelope.ts";
 import { tryParseJson } from "../../schema/json.ts";
 import { CommandError, codeOf, InputError, messageOf } from "../errors.ts";
+import { tell } from "../terminal/output.ts";
 
 const ANSWER_SECONDS = 30;
-const MAX_ANSWER_BYTES = 8 * 2 ** 20;
+const MAX_ANSWER_BYTES = 16 * 2 ** 20;
+/** Every route is safe to repeat. */
+const BACKOFF_SECONDS = [0.5, 1, 2];
+/** A hub that asks for a longer wait is left for another time. */
+const MAX_WAIT_SECONDS = 60;
+
+/** The request may well succeed later: the hub is out of reach, failing, or has asked for a pause. */
+export class TemporaryError extends CommandError {
+  constructor(
+    message: string,
+    readonly retryAfter?: number,
+  ) {
+    super(message);
+  }
+}
+
+/** The hub has said no, and will say it again. */
+export class RefusedError extends CommandError {
+  constructor(
+    message: string,
+    /** The problem's stable code. */
+    readonly problem: string,
+  ) {
+    super(message);
+  }
+}
+
+export interface HubRequest {
+  /** JSON text. With it, the request is a POST. */
+  body?: string;
+  token?: string;
+  signal?: AbortSignal;
+}
 
 export interface Upload extends Receipt {
   /** False where the hub already had it. */
@@ -33,59 +67,98 @@ export class HubClient {
   }
 
   async upload(bundle: Bundle, signal?: AbortSignal): Promise<Upload> {
-    const request = {
-      method: "POST",
-      headers: { "content-type": "application/json" },
+    const { status, value } = await this.request("/bundles", Receipt, {
       body: serialiseEnvelope(bundle.envelope),
       signal,
-    };
-    const { status, value } = await this.request("/bundles", Receipt, request);
+    });
     if (value.id !== bundle.id)
       throw new CommandError(`${this.address} acknowledged another bundle than the one that was sent.`);
     return { ...value, created: status === 201 };
   }
 
-  private async request<Value>(
+  async request<Value>(
     path: string,
     schema: z.ZodType<Value>,
-    init: RequestInit,
+    request: HubRequest = {},
   ): Promise<{ status: number; value: Value }> {
-    const { response, text } = await this.send(path, init);
-    const { status } = response;
-    const value = response.ok ? tryParseJson(schema, text) : undefined;
-    if (value !== undefined) return { status, value };
-    const problem = tryParseJson(Problem, text);
-    if (problem)
-      throw new CommandError(
-        [`The hub refused (${status} ${problem.code}): ${problem.detail}`, ...(problem.errors ?? [])].join("\n"),
-      );
-    const location = response.headers.get("location");
-    if (location)
-      throw new CommandError(`${this.address} redirects to ${location}. If that is the hub, name it with --hub.`);
-    throw new CommandError(`${this.address} did not answer as a hub does (status ${status}). Check the address.`);
+    const { response, text } = await this.requestText(path, request);
+    const value = tryParseJson(schema, text);
+    if (value === undefined) throw new CommandError(this.notAHub(response));
+    return { status: response.status, value };
   }
 
-  private async send(path: string, init: RequestInit): Promise<{ response: Response; text: string }> {
+  /** Gives a successful answer, trying again with backoff while the failure may pass. */
+  async requestText(path: string, request: HubRequest): Promise<{ response: Response; text: string }> {
+    for (let attempt = 0; ; attempt += 1) {
+      try {
+        const answer = await this.send(path, request);
+        if (!answer.response.ok) throw this.explain(answer.response, answer.text);
+        return answer;
+      } catch (error) {
+        const backoff = BACKOFF_SECONDS[attempt];
+        if (!(error instanceof TemporaryError) || backoff === undefined) throw error;
+        const seconds = Math.max(error.retryAfter ?? 0, backoff);
+        if (seconds > MAX_WAIT_SECONDS) throw error;
+        if (seconds >= 2) tell(`The hub is not ready. Trying again in ${seconds} s.`);
+        // The jitter keeps a cluster's nodes from coming back all at once.
+        await sleep(1000 * seconds + 250 * Math.random(), undefined, { signal: request.signal }).catch(() =>
+          request.signal?.throwIfAborted(),
+        );
+      }
+    }
+  }
+
+  private explain(response: Response, text: string): CommandError {
+    const { status, headers } = response;
+    const location = headers.get("location");
+    const problem = tryParseJson(Problem, text);
+    if (location && !problem)
+      return new CommandError(`${this.address} redirects to ${location}. If that is the hub, name it with --hub.`);
+    const message = problem
+      ? [`The hub refused (${status} ${problem.code}): ${problem.detail}`, ...(problem.errors ?? [])].join("\n")
+      : this.notAHub(response);
+    const mayPass = status === 408 || status === 429 || (status >= 500 && status !== 501);
+    if (mayPass) return new TemporaryError(message, parseRetryAfter(headers.get("retry-after")));
+    return problem ? new RefusedError(message, problem.code) : new CommandError(message);
+  }
+
+  private notAHub({ status }: Response): string {
+    return `${this.address} did not answer as a hub does (status ${status}). Check the address.`;
+  }
+
+  private async send(path: string, { body, token, signal }: HubRequest): Promise<{ response: Response; text: string }> {
     const deadline = AbortSignal.timeout(ANSWER_SECONDS * 1000);
     try {
-      // A redirect is not followed: the user agreed to this hub and no other.
-      const signal = AbortSignal.any([deadline, ...(init.signal ? [init.signal] : [])]);
-      const response = await fetch(`${this.address}/api/v1${path}`, { ...init, redirect: "manual", signal });
+      const response = await fetch(`${this.address}/api/v1${path}`, {
+        ...(body !== undefined && { method: "POST", body }),
+        headers: { "content-type": "application/json", ...(token && { authorization: `Bearer ${token}` }) },
+        // A redirect is not followed: the user agreed to this hub and no other.
+        redirect: "manual",
+        signal: AbortSignal.any([deadline, ...(signal ? [signal] : [])]),
+      });
       const chunks: Uint8Array[] = [];
       let size = 0;
       for await (const chunk of response.body ?? []) {
         size += chunk.length;
-        if (size > MAX_ANSWER_BYTES) break;
+        if (size > MAX_ANSWER_BYTES) throw new CommandError(`${this.address} sent more than a hub ever does.`);
         chunks.push(chunk);
       }
       return { response, text: Buffer.concat(chunks).toString() };
     } catch (error) {
-      init.signal?.throwIfAborted();
+      signal?.throwIfAborted();
+      if (error instanceof CommandError) throw error;
       const cause = error instanceof Error && error.cause ? error.cause : error;
       const reason = deadline.aborted ? `no answer within ${ANSWER_SECONDS} s` : (codeOf(cause) ?? messageOf(cause));
-      throw new CommandError(
+      throw new TemporaryError(
         `Cannot reach the hub at ${this.address} (${reason}). Check the address and that it is running.`,
       );
     }
   }
+}
+
+/** Seconds, or an HTTP date. */
+function parseRetryAfter(header: string | null): number | undefined {
+  if (header === null) return undefined;
+  const seconds = /^\d+$/.test(header) ? Number(header) : Math.ceil((Date.parse(header) - Date.now()) / 1000);
+  return Number.isNaN(seconds) ? undefined : seconds;
 }

@@ -13,6 +13,7 @@ import { paragraph, tell } from "../terminal/output.ts";
 import { askYesNo, canAsk } from "../terminal/prompt.ts";
 import { printable } from "../terminal/text.ts";
 import type { HubClient, Upload } from "./client.ts";
+import { sendWithOutbox } from "./outbox.ts";
 
 export interface PublishOptions {
   yes?: boolean;
@@ -26,14 +27,15 @@ export async function publishRun(folder: RunFolder, hub: HubClient, options: Pub
 /** Uploads runs and bundle files. All are read first, so that a mistake in one sends nothing. */
 export async function publishAll(references: string[], hub: HubClient, options: PublishOptions): Promise<Upload[]> {
   const bundles: Bundle[] = [];
-  for (const reference of references) {
-    const found = statSync(reference, { throwIfNoEntry: false });
-    const isFile = found ? !found.isDirectory() : reference.endsWith(".json");
-    bundles.push(
-      ...(isFile ? [await readBundleFile(reference)] : await bundleRun(RunFolder.open(reference).read(), loadKey())),
-    );
-  }
+  for (const reference of references) bundles.push(...(await readBundles(reference)));
   return publish(bundles, hub, options);
+}
+
+/** A bundle file, or the bundles of a run. */
+export async function readBundles(reference: string): Promise<Bundle[]> {
+  const found = statSync(reference, { throwIfNoEntry: false });
+  const isFile = found ? !found.isDirectory() : reference.endsWith(".json");
+  return isFile ? [await readBundleFile(reference)] : bundleRun(RunFolder.open(reference).read(), loadKey());
 }
 
 export function describeReceipts(uploads: Upload[]): string[] {
@@ -42,15 +44,13 @@ export function describeReceipts(uploads: Upload[]): string[] {
 
 async function publish(bundles: Bundle[], hub: HubClient, { yes, signal }: PublishOptions): Promise<Upload[]> {
   if (!hub.isLocal) await obtainConsent(bundles, hub, yes ?? false);
-  const uploads: Upload[] = [];
-  for (const bundle of bundles) uploads.push(await hub.upload(bundle, signal));
-  return uploads;
+  return sendWithOutbox(bundles, hub, signal);
 }
 
 const TERMS = [
   "It goes into the public domain (CC0), with each result's versions, parameters and numbers. It holds no host name, user name, path, address or log text; knowngood bundle --out DIR and knowngood verify --json show every field.",
   "Everything that this key signs is linked, so anyone can see which machines belong to one submitter.",
-  "A retraction cannot recall the copies that others have made.",
+  "knowngood retract removes it from the hub, but cannot recall the copies that others have made. On Cloudflare the hub's operator can also restore its database to any time in the last 30 days.",
 ];
 
 /** Before the first upload to a remote hub, shows what becomes public. */

@@ -9,6 +9,8 @@ import { shippedPath, statePath } from "../state/paths.ts";
 import { STOP_SIGNALS } from "../terminal/interrupt.ts";
 import { tell } from "../terminal/output.ts";
 import { migrate } from "./migrate.ts";
+import { endWorkerdWithThisProcess } from "./orphans.ts";
+import { readToken, TOKEN_VARIABLE } from "./token.ts";
 
 const DEFAULT_PORT = 8787;
 
@@ -19,6 +21,12 @@ export interface ServeOptions {
   port?: number;
   host?: string;
   data?: string;
+  /** Only trusted keys may upload. */
+  allowlist?: boolean;
+  published?: boolean;
+  /** `true` for the usual ones, or changes to them. A local hub has none unless asked. */
+  quotas?: string | true;
+  cacheSeconds?: number;
 }
 
 export interface LocalHub {
@@ -32,13 +40,17 @@ export async function startHub({
   port,
   host = "127.0.0.1",
   data: given = statePath("data", "hub"),
+  ...policy
 }: ServeOptions): Promise<LocalHub> {
+  const bindings = toBindings(policy);
   mkdirSync(given, { recursive: true });
   const data = realpathSync(given);
   const release = await tryLock(`hub/${createHash("sha256").update(data).digest("hex")}`);
   if (!release) throw new CommandError(`Another hub is already serving ${data}. Use that one, or stop it first.`);
   let runtime: Miniflare | undefined;
+  let dismissWatcher: (() => void) | undefined;
   const stop = async (): Promise<void> => {
+    dismissWatcher?.();
     await runtime?.dispose().catch(() => undefined);
     release();
   };
@@ -46,6 +58,7 @@ export async function startHub({
     runtime = await launch({
       ...{ host, port: await choosePort(port, host), compatibilityDate: COMPATIBILITY_DATE },
       modules: [{ type: "ESModule", path: "worker.js", contents: readFileSync(shippedPath("worker.js"), "utf8") }],
+      bindings,
       // The files on disk are named after these IDs.
       d1Databases: { DB: "knowngood" },
       r2Buckets: { BUNDLES: "knowngood-bundles" },
@@ -58,12 +71,32 @@ export async function startHub({
       },
     });
     const { origin } = await runtime.ready;
+    dismissWatcher = endWorkerdWithThisProcess();
     await migrate(await runtime.getD1Database("DB"), shippedPath("migrations"));
     return { url: origin, data, stop };
   } catch (error) {
     await stop();
     throw error instanceof CommandError ? error : new CommandError(`The hub did not start: ${messageOf(error)}`);
   }
+}
+
+/** The worker's variables, as docs/hosting.md lists them. */
+function toBindings({
+  allowlist,
+  published = true,
+  quotas = "off",
+  cacheSeconds = 0,
+}: ServeOptions): Record<string, string> {
+  const token = readToken() ?? "";
+  if (allowlist && !token)
+    throw new InputError(`--allowlist needs ${TOKEN_VARIABLE}, or no key could ever be trusted.`);
+  return {
+    ADMIN_TOKEN: token,
+    ALLOWLIST: allowlist ? "on" : "off",
+    PUBLISHED: published ? "on" : "off",
+    QUOTAS: quotas === true ? "on" : quotas,
+    CACHE_SECONDS: String(cacheSeconds),
+  };
 }
 
 async function launch(options: MiniflareOptions): Promise<Miniflare> {

@@ -2,8 +2,9 @@ import { Advisory, appliesTo } from "../../schema/advisory.ts";
 import type { LocalSetup } from "../../schema/run.ts";
 import { profileFolder } from "./load.ts";
 
-const advisories = profileFolder("advisories", Advisory);
+export const advisories = profileFolder("advisories", Advisory);
 
+/** The advisories that hold for a machine as it is. Notes are left out: they matter only with their symptom. */
 export function matchAdvisories(setup: LocalSetup): Advisory[] {
-  return advisories().filter((advisory) => appliesTo(advisory, setup));
+  return advisories().filter((advisory) => advisory.severity !== "note" && appliesTo(advisory, setup));
 }

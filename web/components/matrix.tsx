@@ -55,6 +55,7 @@ function Cell({ cell }: { cell: MatrixCell | undefined }): Html {
   return (
     <details open={verdicts.length <= OPEN_UP_TO}>
       <summary>{`${counts.works} of ${plural(verdicts.length, "check")} ${counts.works === 1 ? "works" : "work"}`}</summary>
+      {cell.loaded.length > 0 && <small>{`Loaded: ${cell.loaded.join(", ")}`}</small>}
       <ul>
         {verdicts.map((verdict) => (
           <li>
@@ -62,6 +63,11 @@ function Cell({ cell }: { cell: MatrixCell | undefined }): Html {
             <span class="version">{verdict.stackVersion}</span>
             {listNotes(verdict).map((note) => (
               <small>{note}</small>
+            ))}
+            {verdict.sources?.map((source) => (
+              <small>
+                <a href={source}>Source: {new URL(source).pathname.split("/").slice(1, 3).join("/")}</a>
+              </small>
             ))}
           </li>
         ))}
@@ -75,7 +81,9 @@ function listNotes({
   defaultsTried,
   splitBy,
   dissent,
+  failures,
   origin,
+  trusted,
   checked,
   submitters,
   confirmed,
@@ -84,15 +92,17 @@ function listNotes({
   return [
     ...settings.map((choice) => `Passes with ${describeRecord(choice)}`),
     ...(defaultsTried ? [] : ["Default settings were not tried"]),
+    ...(failures.length > 0 ? [`Failures: ${failures.map(({ category }) => category).join(", ")}`] : []),
     ...splitBy.map(
       ({ factor, values }) =>
         `By ${factor}: ${Object.entries(values)
           .map((side) => side.join(" "))
           .join(", ")}`,
     ),
-    ...dissent.map((other) => `${other.origin} evidence says ${other.verdict}`),
+    ...dissent.map((other) => `Lower-ranked ${other.origin} evidence says ${other.verdict}`),
     [
       origin,
+      trusted && "trusted",
       !checked && "unchecked",
       plural(submitters, "submitter"),
       !confirmed && "unconfirmed",

@@ -1,6 +1,7 @@
 import type { BundleDetail } from "../../schema/api.ts";
 import { ABSTENTIONS } from "../../schema/ballot.ts";
 import { describeRecord, groupBy, unique } from "../../schema/collections.ts";
+import { SET_ASIDE } from "../../schema/speed.ts";
 import { leadingCell, StatusCounts } from "../components/bundle-list.tsx";
 import { Facts, type Html, Layout, Table } from "../components/layout.tsx";
 import { Mark } from "../components/marks.tsx";
@@ -105,7 +106,7 @@ function ResultGroup({ results, name }: { results: [Filed, ...Filed[]]; name: st
   );
 }
 
-function Outcome({ result: { failure, metrics, spread } }: { result: Filed }): Html {
+function Outcome({ result: { failure, metrics, spread, setAside } }: { result: Filed }): Html {
   if (failure) {
     return (
       <>
@@ -127,6 +128,7 @@ function Outcome({ result: { failure, metrics, spread } }: { result: Filed }): H
           </div>
         );
       })}
+      {setAside && <small>{`Not pooled. ${Object.entries(SET_ASIDE).find(([code]) => code === setAside)?.[1]}`}</small>}
     </>
   );
 }

@@ -32,7 +32,9 @@ export function GpuPage({
         <a href={`/api/v1/results?gpu=${gpu.id}`}>Results as JSON</a>
       </p>
       {gpu.kind === "cpu" && <p>These results used no GPU, so they are filed under the CPU.</p>}
-      {cells.length < gpu.cells && <p>{`Only ${cells.length} setups are shown here. The JSON has them all.`}</p>}
+      {cells.length < gpu.cells && (
+        <p>{`Only the ${cells.length} setups with the newest kernels are shown here. The JSON has them all.`}</p>
+      )}
       <Matrix cells={cells} />
       <ul class="legend">
         {LEGEND.map(([verdict, meaning]) => (
@@ -41,8 +43,12 @@ export function GpuPage({
           </li>
         ))}
       </ul>
-      <h2>Latest uploads</h2>
-      <BundleList bundles={bundles} gpu={gpu.id} />
+      {bundles.length > 0 && (
+        <>
+          <h2>Latest uploads</h2>
+          <BundleList bundles={bundles} gpu={gpu.id} />
+        </>
+      )}
     </Layout>
   );
 }

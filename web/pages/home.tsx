@@ -19,7 +19,7 @@ export function HomePage({
   return (
     <Layout title="What works on which kernel">
       <h1>What works on which kernel and firmware</h1>
-      <p class="lead">Signed results from real machines, for each GPU.</p>
+      <p class="lead">Signed results from real machines, and results that others have published.</p>
       {sorted.length === 0 && <p class="empty">This hub has no results yet.</p>}
       <ul class="cards">
         {sorted.map(({ id, name, kind, gfx, cells, newest }) => (
@@ -33,6 +33,7 @@ export function HomePage({
       </ul>
       <h2>Add your machine</h2>
       <pre>{`knowngood run --upload --hub ${origin}`}</pre>
+      <p>What you upload goes into the public domain (CC0).</p>
       {bundles.length > 0 && (
         <>
           <h2>Latest uploads</h2>

@@ -1,101 +1,65 @@
-import { and, desc, eq, exists, lt, type SQL, sql } from "drizzle-orm";
+import { and, eq, inArray, sql } from "drizzle-orm";
 import type { BundleDetail, BundleSummary, Page } from "../../schema/api.ts";
-import { BUNDLE, type Bundle } from "../../schema/bundle.ts";
-import { serialiseEnvelope } from "../../schema/envelope.ts";
+import { BUNDLE } from "../../schema/bundle.ts";
+import { groupBy } from "../../schema/collections.ts";
 import { openDocument } from "../../schema/signed.ts";
 import type { Store } from "../environment.ts";
-import { type Filing, fileBundle } from "../filing.ts";
-import { HubError } from "../problems.ts";
-import { judgeCells } from "./cells.ts";
-import { type BundleQuery, given, matchBundle, matchCell, toPage } from "./filters.ts";
-import { bundles, cells, evidence, results } from "./tables.ts";
+import { fileBundle } from "../filing.ts";
+import { HubError, retracted } from "../problems.ts";
+import type { BundleQuery } from "../queries.ts";
+import { listOf, read } from "./database.ts";
+import { isShown, isTrusted, objectName } from "./record.ts";
+import { bundleSeqOf, scanEvidence } from "./results.ts";
+import { toCursor } from "./scan.ts";
+import { CELLS_PER_BUNDLE, record } from "./tables.ts";
 
-export async function putEnvelope({ bucket }: Store, { id, envelope }: Bundle): Promise<void> {
-  await bucket.put(`bundles/${id}`, serialiseEnvelope(envelope), { httpMetadata: { contentType: "application/json" } });
-}
-
-export async function findSummary({ db }: Store, id: string): Promise<BundleSummary | undefined> {
-  return (await db.select({ summary: bundles.summary }).from(bundles).where(eq(bundles.id, id)).get())?.summary;
-}
-
-export async function getEnvelope(store: Store, id: string): Promise<{ summary: BundleSummary; text: string }> {
-  const summary = await findSummary(store, id);
-  const stored = summary && (await store.bucket.get(`bundles/${id}`));
-  if (!summary || !stored) throw new HubError("not-found", "This hub has no bundle with that ID.");
-  return { summary, text: await stored.text() };
+export async function getEnvelope(
+  { db, bucket }: Store,
+  id: string,
+): Promise<{ summary: BundleSummary; text: string }> {
+  const submitter = sql`record.summary ->> 'submitter'`;
+  const columns = {
+    type: record.type,
+    summary: record.summary,
+    shown: isShown(submitter, id).as("shown"),
+    trusted: isTrusted(submitter).as("trusted"),
+  };
+  const [row] = await read(
+    db,
+    db
+      .select(columns)
+      .from(record)
+      .where(and(eq(record.id, id), inArray(record.type, ["bundle", "retraction"]))),
+  );
+  if (row?.type === "retraction") throw retracted();
+  const stored = row?.shown ? await bucket.get(objectName("bundle", id)) : null;
+  if (!row?.summary || !stored) throw new HubError("not-found", "This hub has no bundle with that ID.");
+  return { summary: { ...row.summary, trusted: Boolean(row.trusted) }, text: await stored.text() };
 }
 
 export async function getBundle(store: Store, id: string): Promise<BundleDetail> {
   const { summary, text } = await getEnvelope(store, id);
-  return fileBundle(await openDocument(BUNDLE, new TextEncoder().encode(text)), summary.receivedAt).detail;
+  const bundle = await openDocument(BUNDLE, new TextEncoder().encode(text));
+  return { ...fileBundle(bundle, summary.receivedAt).detail, trusted: summary.trusted };
 }
 
 /** Newest arrival first. */
 export async function listBundles({ db }: Store, query: BundleQuery): Promise<Page<BundleSummary>> {
-  const inCells = given(matchCell(query), (cell) =>
-    exists(
-      db
-        .select({ id: cells.id })
-        .from(cells)
-        .innerJoin(evidence, eq(evidence.cell, cells.id))
-        .where(and(cell, eq(evidence.bundle, bundles.seq))),
-    ),
+  const counted = new Set<number>();
+  const isFirstOfBundle = ({ id }: { id: number }): boolean => counted.size < counted.add(bundleSeqOf(id)).size;
+  const { rows, next } = await scanEvidence(db, query, { alsoFits: isFirstOfBundle });
+  const bySeq = groupBy(rows, ({ id }) => bundleSeqOf(id));
+  const found = await read(
+    db,
+    db
+      .select({ seq: record.seq, summary: record.summary })
+      .from(record)
+      .where(inArray(record.seq, listOf([...bySeq.keys()]))),
   );
-  const rows = await db
-    .select({ key: bundles.seq, item: bundles.summary })
-    .from(bundles)
-    .where(
-      and(
-        inCells,
-        ...matchBundle(query),
-        given(query.cursor, (cursor) => lt(bundles.seq, cursor)),
-      ),
-    )
-    .orderBy(desc(bundles.seq))
-    .limit(query.limit + 1);
-  return toPage(rows, query.limit);
-}
-
-/**
- * Writes a bundle's rows in one atomic batch. False where another request has just done so. Rows travel as one JSON
- * parameter, since D1 allows a statement only 100.
- */
-export async function indexBundle(store: Store, { summary, cells: filed, briefs }: Filing): Promise<boolean> {
-  const { db } = store;
-  const { id, submitter, origin, run } = summary;
-  const field = (name: string): SQL => sql`it.value ->> ${name}`;
-  const each = (rows: object[]): SQL => sql`json_each(${JSON.stringify(rows)}) it`;
-  const bundleSeq = sql`(select seq from ${bundles} where id = ${id})`;
-  const cellId = sql`(select c.id from ${cells} c where c.gpu = ${field("gpu")} and c.kernel = ${field("kernel")} and c.firmware = ${field("firmware")})`;
-  const keys = filed.map(({ gpu, kernel, firmware }) => ({ ...gpu, gpu: gpu.id, kernel, firmware }));
-  const cellColumns = sql.join(["gpu", "kernel", "firmware", "name", "kind", "gfx"].map(field), sql`, `);
-  let touched: { id: number }[];
-  try {
-    [, touched] = await db.batch([
-      db.insert(bundles).values({ id, submitter, origin, time: run.time, summary }),
-      db
-        .insert(cells)
-        // SQLite needs the WHERE to tell ON CONFLICT from a join.
-        .select(sql`select null, ${cellColumns}, ${run.time}, 1, 0, '[]' from ${each(keys)} where true`)
-        .onConflictDoUpdate({
-          target: [cells.gpu, cells.kernel, cells.firmware],
-          set: { revision: sql`${cells.revision} + 1`, newest: sql`max(${cells.newest}, excluded.newest)` },
-        })
-        .returning({ id: cells.id }),
-      db
-        .insert(evidence)
-        .select(
-          sql`select ${cellId}, ${bundleSeq}, ${field("entries")} from ${each(filed.map((cell) => ({ ...cell, gpu: cell.gpu.id })))}`,
-        ),
-      db.insert(results).select(sql`select null, ${bundleSeq}, ${cellId}, it.value from ${each(briefs)}`),
-    ]);
-  } catch (error) {
-    if (await findSummary(store, id)) return false;
-    throw error;
-  }
-  await judgeCells(
-    store,
-    touched.map((cell) => cell.id),
-  );
-  return true;
+  const items = found
+    .sort((left, right) => right.seq - left.seq)
+    .flatMap(({ seq, summary }) => (summary ? [{ ...summary, trusted: bySeq.get(seq)?.[0].trusted ?? false }] : []));
+  // A bundle that was listed must not come again through another of its cells.
+  const isListed = next !== undefined && bySeq.has(bundleSeqOf(next));
+  return { items, next: toCursor(isListed ? bundleSeqOf(next) * CELLS_PER_BUNDLE : next) };
 }

@@ -1,76 +1,137 @@
-import { and, asc, count, eq, gt, gte, inArray, lt, max, sql } from "drizzle-orm";
-import type { CellVerdict, GpuSummary, MatrixCell, Page } from "../../schema/api.ts";
-import { countBy, groupBy } from "../../schema/collections.ts";
+import { desc, inArray } from "drizzle-orm";
+import type { MatrixCell, Page, SeriesCounts } from "../../schema/api.ts";
+import { groupBy } from "../../schema/collections.ts";
+import { type CellRecord, countVerdicts, matchesSetup, viewCell } from "../../schema/matrix.ts";
+import { latestTime } from "../../schema/times.ts";
 import { VERDICTS } from "../../schema/verdict.ts";
+import { firmwareDate, kernelSeries } from "../../schema/versions.ts";
 import type { Store } from "../environment.ts";
-import { judgeCell } from "../filing.ts";
-import { given, type MatrixQuery, matchCell, toPage } from "./filters.ts";
-import { cells, evidence } from "./tables.ts";
+import type { MatrixQuery, SeriesQuery } from "../queries.ts";
+import { ADVISORIES } from "../shipped.ts";
+import { listOf, read } from "./database.ts";
+import { below, cellOf, hasTags, isIn, rangeOf, swapAxes, within } from "./keys.ts";
+import { unpack } from "./packing.ts";
+import { interleave, publishedCells } from "./published.ts";
+import type { CellRow } from "./roll-up.ts";
+import { MAX_PAGE_BYTES, scan, toCursor } from "./scan.ts";
+import { cells } from "./tables.ts";
 
-/**
- * Brings roll-ups up to date. Revisions and ballots are read in one batch, and a roll-up replaces only an older one,
- * so concurrent uploads need neither a lock nor a retry.
- */
-export async function judgeCells({ db }: Store, ids: number[]): Promise<Map<number, CellVerdict[]>> {
-  const wanted = sql`(select value from json_each(${JSON.stringify(ids)}))`;
-  const [revisions, ballots] = await db.batch([
-    db.select({ id: cells.id, revision: cells.revision }).from(cells).where(inArray(cells.id, wanted)),
-    db.select({ cell: evidence.cell, entries: evidence.entries }).from(evidence).where(inArray(evidence.cell, wanted)),
-  ]);
-  const byCell = groupBy(ballots, ({ cell }) => cell);
-  const judged = revisions.map((cell) => ({
-    ...cell,
-    verdicts: judgeCell(byCell.get(cell.id)?.flatMap(({ entries }) => entries) ?? []),
-  }));
-  const [first, ...rest] = judged.map(({ id, revision, verdicts }) =>
+export type Outline = Pick<CellRow, "key" | "newest" | "loaded" | "bytes">;
+
+/** By GPU, then the newest kernel and firmware first. Cells in which a filter leaves no verdict are dropped. */
+export async function listCells(store: Store, query: MatrixQuery & { failing?: "yes" }): Promise<Page<MatrixCell>> {
+  const { rows, next } = await scanCells(store, query);
+  const { stack, workload, origin, trust, verdict, category } = query;
+  const isFiltered = [stack, workload, origin, trust, verdict, category].some(Boolean);
+  const records = await loadCells(
+    store,
+    rows.map(({ key }) => key),
+  );
+  const items = records.map((cell) => viewCell(cell, query, ADVISORIES));
+  return { items: items.filter(({ verdicts }) => !isFiltered || verdicts.length > 0), next: toCursor(next) };
+}
+
+/** The cells that may match a filter. With `byFirmware`, the order and each `key` have the firmware first. */
+export function scanCells(
+  { db, policy }: Store,
+  query: MatrixQuery & { failing?: "yes" },
+  byFirmware = false,
+): Promise<{ rows: Outline[]; next: string | undefined }> {
+  const { stack, workload, origin, trust, verdict, category, failing } = query;
+  const { newest, loaded, bytes } = cells;
+  const key = byFirmware ? cells.byFirmware : cells.key;
+  const fits = hasTags(cells.tags, { stack, workload, origin, trust, verdict, category, failing });
+  const turn = (text: string): string => (byFirmware ? swapAxes(text) : text);
+  const shipped = [...publishedCells(policy)].map(([own, cell]) => ({ ...cell, key: turn(own), bytes: 0, fits: 1 }));
+  return scan<Outline & { fits: number }, string>({
+    ...{ cursor: query.cursor, limit: query.limit, budgets: [{ of: (row) => row.bytes, most: MAX_PAGE_BYTES / 4 }] },
+    async fetch(cursor, count) {
+      const range = below(rangeOf(byFirmware ? { gpu: query.gpu } : query), cursor);
+      const columns = { key, newest, loaded, bytes, fits };
+      const stored = await read(
+        db,
+        db.select(columns).from(cells).where(within(key, range)).orderBy(desc(key)).limit(count),
+      );
+      const join = (own: Outline, other: Outline): Outline & { fits: number } => ({
+        ...own,
+        newest: later(own, other),
+        fits: 1,
+      });
+      return interleave(
+        stored,
+        shipped.filter((row) => isIn(row.key, range)),
+        count,
+        join,
+      );
+    },
+    cursorOf: (row) => row.key,
+    fits: (row) =>
+      row.fits > 0 &&
+      row.newest >= (query.since ?? "") &&
+      matchesSetup({ ...cellOf(turn(row.key)), loaded: row.loaded }, query),
+  });
+}
+
+/** Stored and published evidence together, in the order of `keys`. */
+export async function loadCells({ db, policy }: Store, keys: string[]): Promise<CellRecord[]> {
+  const { key, model, newest, loaded, tiers } = cells;
+  const rows = await read(
+    db,
     db
-      .update(cells)
-      .set({ verdicts, judged: revision })
-      .where(and(eq(cells.id, id), lt(cells.judged, revision))),
+      .select({ key, model, newest, loaded, tiers })
+      .from(cells)
+      .where(inArray(key, listOf(keys))),
   );
-  if (first) await db.batch([first, ...rest]);
-  return new Map(judged.map(({ id, verdicts }) => [id, verdicts]));
+  const stored = new Map(rows.map((row) => [row.key, row]));
+  return keys.flatMap((wanted): CellRecord[] => {
+    const [row, shipped] = [stored.get(wanted), publishedCells(policy).get(wanted)];
+    if (!row) return shipped ? [shipped] : [];
+    const all = [...unpack(row.tiers), ...(shipped?.tiers ?? [])];
+    return [{ ...cellOf(wanted), gpu: row.model, newest: later(row, shipped ?? row), loaded: row.loaded, tiers: all }];
+  });
 }
 
-/** With a filter on verdicts, cells that have none left are dropped, so a page may be short. */
-export async function listCells(store: Store, query: MatrixQuery): Promise<Page<MatrixCell>> {
-  const rows = await store.db
-    .select()
-    .from(cells)
-    .where(
-      and(
-        matchCell(query),
-        given(query.since, (since) => gte(cells.newest, since)),
-        given(query.cursor, (cursor) => gt(cells.id, cursor)),
-      ),
-    )
-    .orderBy(asc(cells.id))
-    .limit(query.limit + 1);
-  // An upload that failed after its batch leaves a roll-up behind its evidence.
-  const stale = rows.filter(({ judged, revision }) => judged < revision).map(({ id }) => id);
-  const fresh = stale.length > 0 ? await judgeCells(store, stale) : undefined;
-  const filters = (["stack", "workload", "origin", "verdict"] as const).filter((name) => query[name] !== undefined);
-  const { items, next } = toPage(
-    rows.map(({ id, gpu, name, gfx, kernel, firmware, newest, verdicts: stored }) => {
-      const verdicts = (fresh?.get(id) ?? stored).filter((verdict) =>
-        filters.every((filter) => verdict[filter] === query[filter]),
-      );
-      const counts = countBy(
-        VERDICTS,
-        verdicts.map(({ verdict }) => verdict),
-      );
-      return { key: id, item: { gpu, name, gfx, kernel, firmware, newest, counts, verdicts } };
-    }),
-    query.limit,
+const MAX_SERIES_CELLS = 1500;
+
+/** Verdicts counted by kernel series and firmware date. A page holds whole series, unless one alone is too large. */
+export async function listSeries(store: Store, query: SeriesQuery): Promise<Page<SeriesCounts>> {
+  const { db, policy } = store;
+  const range = below(rangeOf(query), query.cursor);
+  const stored = await read(
+    db,
+    db
+      .select({ key: cells.key, counts: cells.counts })
+      .from(cells)
+      .where(within(cells.key, range))
+      .orderBy(desc(cells.key))
+      .limit(MAX_SERIES_CELLS),
   );
-  return { items: items.filter(({ verdicts }) => filters.length === 0 || verdicts.length > 0), next };
+  const shippedKeys = [...publishedCells(policy).keys()].filter((key) => isIn(key, range));
+  const shipped = (await loadCells(store, shippedKeys)).map((cell, place) => ({
+    key: shippedKeys[place] ?? "",
+    counts: viewCell(cell, {}, []).counts,
+  }));
+  const rows = interleave(stored, shipped, MAX_SERIES_CELLS, (_, both) => both).map((row) => ({
+    ...row,
+    ...cellOf(row.key),
+  }));
+  const series = [...groupBy(rows, ({ gpu, kernel }) => `${gpu} ${kernelSeries(kernel)}`).values()];
+  const isCut = rows.length === MAX_SERIES_CELLS;
+  const whole = (isCut && series.length > 1 ? series.slice(0, -1) : series).flat();
+  const matching = whole.filter((row) => matchesSetup({ ...row, loaded: [] }, query));
+  const groups = groupBy(
+    matching,
+    ({ gpu, kernel, firmware }) => `${gpu} ${kernelSeries(kernel)} ${firmwareDate(firmware)}`,
+  );
+  const items = [...groups.values()].map((same) => {
+    const [{ gpu, kernel, firmware }] = same;
+    const counts = countVerdicts([]);
+    for (const row of same) for (const verdict of VERDICTS) counts[verdict] += row.counts[verdict];
+    return { gpu, series: kernelSeries(kernel), firmwareDate: firmwareDate(firmware), cells: same.length, counts };
+  });
+  return { items, next: isCut ? toCursor(whole.at(-1)?.key) : null };
 }
 
-export async function listGpus({ db }: Store, id?: string): Promise<GpuSummary[]> {
-  const { gpu, name, kind, gfx } = cells;
-  return db
-    .select({ id: gpu, name, kind, gfx, cells: count(), newest: sql<string>`${max(cells.newest)}` })
-    .from(cells)
-    .where(given(id, (it) => eq(gpu, it)))
-    .groupBy(gpu);
+export function later(one: { newest: string }, other: { newest: string }): string {
+  return latestTime([one.newest, other.newest]);
 }

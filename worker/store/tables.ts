@@ -1,58 +1,114 @@
-import { index, integer, primaryKey, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
-import type { BundleSummary, CellVerdict, ResultBrief } from "../../schema/api.ts";
+import { sql } from "drizzle-orm";
+import { check, index, integer, primaryKey, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
+import type { CellVerdict } from "../../schema/api.ts";
+import type { Ballot } from "../../schema/ballot.ts";
 import type { Origin } from "../../schema/bundle.ts";
-import type { Entry } from "../filing.ts";
+import type { Model } from "../../schema/hardware.ts";
+import type { RecordType } from "../../schema/record.ts";
+import type { Reading } from "../../schema/speed.ts";
+import type { Verdict } from "../../schema/verdict.ts";
+import type { Entry, Filing } from "../filing.ts";
+import type { Packed } from "./packing.ts";
 
 // No foreign keys: a migration that rebuilds a table would cascade into its children.
+// Large columns come last, so that a scan of the others never loads them.
 
-export const bundles = sqliteTable("bundles", {
-  /** Arrival order. */
-  seq: integer().primaryKey({ autoIncrement: true }),
-  id: text().notNull().unique(),
-  submitter: text().notNull(),
-  origin: text().$type<Origin>().notNull(),
-  time: text().notNull(),
-  summary: text({ mode: "json" }).$type<BundleSummary>().notNull(),
+/** One row for each object in R2. */
+export const record = sqliteTable(
+  "record",
+  {
+    /** Arrival order. A decision that changes moves to the end. */
+    seq: integer().primaryKey({ autoIncrement: true }),
+    type: text().$type<RecordType>().notNull(),
+    id: text().notNull(),
+    /** When a bundle arrived, who retracted one, a key's standing, or `hidden` or `shown`. */
+    value: text().notNull(),
+    bytes: integer().notNull().default(0),
+    summary: text({ mode: "json" }).$type<Filing["summary"]>(),
+  },
+  (table) => [uniqueIndex("record_id").on(table.id, table.type)],
+);
+
+/** An evidence row's ID is its bundle's `seq` times this, plus its place among that bundle's cells. */
+export const CELLS_PER_BUNDLE = 256;
+
+/** The results of one bundle in one cell. */
+export const evidence = sqliteTable(
+  "evidence",
+  {
+    id: integer().primaryKey(),
+    cell: text().notNull(),
+    gpu: text().notNull(),
+    gfx: text(),
+    submitter: text().notNull(),
+    machine: text().notNull(),
+    origin: text().$type<Origin>().notNull(),
+    run: text().notNull(),
+    time: text().notNull(),
+    /** Not retracted, hidden or blocked. */
+    live: integer({ mode: "boolean" }).notNull(),
+    trusted: integer({ mode: "boolean" }).notNull(),
+    /** The roll-ups do not show it as it now is. */
+    pending: integer({ mode: "boolean" }).notNull(),
+    size: integer().notNull(),
+    model: text({ mode: "json" }).$type<Model>().notNull(),
+    loaded: text({ mode: "json" }).$type<string[]>().notNull(),
+    tags: text().notNull(),
+    subjects: text({ mode: "json" }).$type<string[]>().notNull(),
+    entries: text().$type<Packed<Entry>>().notNull(),
+  },
+  (table) => [
+    index("evidence_cell").on(table.cell),
+    index("evidence_gpu").on(table.gpu),
+    index("evidence_gfx").on(table.gfx),
+    index("evidence_submitter").on(table.submitter),
+    index("evidence_pending").on(table.id).where(sql`pending = 1`),
+  ],
+);
+
+/** Each machine's latest word on one stack and workload in one cell. Its key starts with the cell's. */
+export const subjects = sqliteTable("subjects", {
+  key: text().primaryKey(),
+  pools: integer().notNull(),
+  bytes: integer().notNull(),
+  ballots: text().$type<Packed<Ballot>>().notNull(),
+  readings: text().$type<Packed<Reading>>().notNull(),
 });
 
 export const cells = sqliteTable(
   "cells",
   {
-    id: integer().primaryKey(),
-    gpu: text().notNull(),
-    kernel: text().notNull(),
-    firmware: text().notNull(),
-    name: text().notNull(),
-    kind: text().$type<"gpu" | "cpu">().notNull(),
-    gfx: text(),
+    key: text().primaryKey(),
+    /** Its key with the firmware ahead of the kernel. */
+    byFirmware: text().notNull(),
     newest: text().notNull(),
-    /** Counts the changes to its evidence. */
-    revision: integer().notNull(),
-    /** The revision that `verdicts` was made from. */
-    judged: integer().notNull(),
-    verdicts: text({ mode: "json" }).$type<CellVerdict[]>().notNull(),
+    trusted: integer({ mode: "boolean" }).notNull(),
+    bytes: integer().notNull(),
+    model: text({ mode: "json" }).$type<Model>().notNull(),
+    loaded: text({ mode: "json" }).$type<string[]>().notNull(),
+    counts: text({ mode: "json" }).$type<Record<Verdict, number>>().notNull(),
+    tags: text().notNull(),
+    tiers: text().$type<Packed<CellVerdict>>().notNull(),
   },
-  (table) => [uniqueIndex("cells_key").on(table.gpu, table.kernel, table.firmware)],
+  (table) => [
+    index("cells_by_firmware").on(table.byFirmware),
+    index("cells_trusted").on(table.key).where(sql`trusted = 1`),
+  ],
 );
 
-/** The ballots that one bundle casts in one cell. */
-export const evidence = sqliteTable(
-  "evidence",
-  {
-    cell: integer().notNull(),
-    bundle: integer().notNull(),
-    entries: text({ mode: "json" }).$type<Entry[]>().notNull(),
-  },
-  (table) => [primaryKey({ columns: [table.cell, table.bundle] })],
-);
+export const gpus = sqliteTable("gpus", {
+  id: text().primaryKey(),
+  model: text({ mode: "json" }).$type<Model>().notNull(),
+  cells: integer().notNull(),
+  newest: text().notNull(),
+});
 
-export const results = sqliteTable(
-  "results",
-  {
-    seq: integer().primaryKey(),
-    bundle: integer().notNull(),
-    cell: integer().notNull(),
-    brief: text({ mode: "json" }).$type<ResultBrief>().notNull(),
-  },
-  (table) => [index("results_cell").on(table.cell)],
+/** One row, which counts the changes that would make roll-ups computed before them wrong. */
+export const revision = sqliteTable("revision", { id: integer().primaryKey(), number: integer().notNull() });
+
+/** Today's use of each quota. */
+export const usage = sqliteTable(
+  "usage",
+  { day: text().notNull(), name: text().notNull(), used: integer().notNull(), allowed: integer().notNull() },
+  (table) => [primaryKey({ columns: [table.day, table.name] }), check("within_quota", sql`used <= allowed`)],
 );

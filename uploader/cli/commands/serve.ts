@@ -1,4 +1,6 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
+import { parseQuotas } from "../../../schema/quotas.ts";
+import { messageOf } from "../../errors.ts";
 import { type ServeOptions, startHub } from "../../hub/serve.ts";
 import { untilInterrupted, watchInterrupts } from "../../terminal/interrupt.ts";
 import { answer } from "../../terminal/output.ts";
@@ -9,10 +11,19 @@ export function register(program: Command): void {
   defineCommand(program, "serve", "run a hub on this machine", [
     "serve",
     "serve --host 0.0.0.0 --port 8080 --data /srv/knowngood",
+    "serve --host 0.0.0.0 --quotas keyResults=2000",
   ])
     .addOption(portOption())
     .option("--host <address>", "the address to listen on (default: 127.0.0.1)")
     .option("--data <folder>", "where the hub keeps its database and bundles")
+    .option("--allowlist", "take uploads only from trusted keys; needs KNOWNGOOD_ADMIN_TOKEN")
+    .option("--no-published", "leave out the published results that ship with Knowngood")
+    .option(
+      "--quotas [changes]",
+      "limit untrusted keys as a public hub does, with any NAME=NUMBER changes",
+      checkQuotas,
+    )
+    .option("--cache-seconds <number>", "keep answers for this long (default: 0)", parseSeconds)
     .action(async (options: JsonOption & ServeOptions) => {
       const signal = watchInterrupts();
       const { url, data, stop } = await startHub(options);
@@ -23,4 +34,18 @@ export function register(program: Command): void {
       await untilInterrupted(signal);
       await stop();
     });
+}
+
+function checkQuotas(text: string): string {
+  try {
+    parseQuotas(text);
+    return text;
+  } catch (error) {
+    throw new InvalidArgumentError(messageOf(error));
+  }
+}
+
+function parseSeconds(text: string): number {
+  if (!/^\d{1,6}$/.test(text)) throw new InvalidArgumentError("Expected a whole number of seconds.");
+  return Number(text);
 }

@@ -1,5 +1,7 @@
 import type { Command } from "commander";
+import { EXIT, InputError } from "../../errors.ts";
 import { HubClient } from "../../hub/client.ts";
+import { listWaiting, sendWaiting } from "../../hub/outbox.ts";
 import { describeReceipts, publishAll } from "../../hub/publish.ts";
 import { answer } from "../../terminal/output.ts";
 import { defineCommand, hubOption, type JsonOption, yesOption } from "../options.ts";
@@ -11,12 +13,16 @@ export function register(program: Command): void {
   ])
     .addOption(hubOption())
     .addOption(yesOption("the first upload to a remote hub"))
-    .action(async (references: string[], options: JsonOption & { hub?: string; yes?: boolean }) => {
-      const uploads = await publishAll(
-        references.length > 0 ? references : ["latest"],
-        new HubClient(options.hub),
-        options,
+    .option("--waiting", "send only what earlier uploads to this hub could not")
+    .action(async (references: string[], options: JsonOption & { hub?: string; yes?: boolean; waiting?: boolean }) => {
+      if (options.waiting && references.length > 0) throw new InputError("--waiting takes no runs or files.");
+      const hub = new HubClient(options.hub);
+      const wanted = references.length > 0 ? references : ["latest"];
+      const uploads = await (options.waiting ? sendWaiting(hub) : publishAll(wanted, hub, options));
+      const waiting = listWaiting(hub);
+      if (options.waiting && waiting.length > 0) process.exitCode = EXIT.failed;
+      answer(options, { uploads, waiting }, () =>
+        uploads.length > 0 ? describeReceipts(uploads) : ["Nothing was sent."],
       );
-      answer(options, { uploads }, () => describeReceipts(uploads));
     });
 }

@@ -1,0 +1,293 @@
+# Figures that others have published for Strix Halo. They are evidence of origin `published`, never measurements of ours.
+# What a source does not say is left out. Where it does not say how a stack was packaged, the stack's name here is none
+# of those in profiles/stacks.
+
+# Llama 2 7B Q4_0 with flash attention, on Fedora 43. Its ROCm 7.2 is from AMD's RPM repository. The llama.cpp build
+# differs between these reports, so a change in speed cannot be laid on the kernel.
+- source: https://github.com/kyuz0/amd-strix-halo-toolboxes/blob/2d09b9e/docs/results.json
+  gpu: radeon-8060s
+  date: "2026-02-04"
+  kernel: 6.18.5-200.fc43.x86_64
+  firmware: "20260110"
+  outcomes:
+    - stack: fedora-rocm
+      stackVersion: "6.4.4"
+      workload: llama-cpp
+      program: "7938"
+      speeds:
+        - {
+            params: { op: pp512, model: llama-2-7b-q4_0, flashAttention: true },
+            metric: tokens_per_second,
+            value: 1597,
+          }
+        - {
+            params: { op: tg128, model: llama-2-7b-q4_0, flashAttention: true },
+            metric: tokens_per_second,
+            value: 51.0,
+          }
+    - stack: rocm-rpm-7.2
+      stackVersion: "7.2"
+      workload: llama-cpp
+      program: "7938"
+      speeds:
+        - { params: { op: pp512, model: llama-2-7b-q4_0, flashAttention: true }, metric: tokens_per_second, value: 550 }
+        - {
+            params: { op: tg128, model: llama-2-7b-q4_0, flashAttention: true },
+            metric: tokens_per_second,
+            value: 50.6,
+          }
+    - stack: therock-nightly
+      workload: llama-cpp
+      program: "7938"
+      speeds:
+        - {
+            params: { op: pp512, model: llama-2-7b-q4_0, flashAttention: true },
+            metric: tokens_per_second,
+            value: 1591,
+          }
+        - {
+            params: { op: tg128, model: llama-2-7b-q4_0, flashAttention: true },
+            metric: tokens_per_second,
+            value: 51.2,
+          }
+    - stack: vulkan-radv
+      workload: llama-cpp
+      program: "7938"
+      speeds:
+        - {
+            params: { op: pp512, model: llama-2-7b-q4_0, flashAttention: true },
+            metric: tokens_per_second,
+            value: 1356,
+          }
+        - {
+            params: { op: tg128, model: llama-2-7b-q4_0, flashAttention: true },
+            metric: tokens_per_second,
+            value: 55.9,
+          }
+    - stack: vulkan-amdvlk
+      workload: llama-cpp
+      program: "7938"
+      speeds:
+        - { params: { op: pp512, model: llama-2-7b-q4_0, flashAttention: true }, metric: tokens_per_second, value: 350 }
+        - {
+            params: { op: tg128, model: llama-2-7b-q4_0, flashAttention: true },
+            metric: tokens_per_second,
+            value: 56.0,
+          }
+
+- source: https://github.com/kyuz0/amd-strix-halo-toolboxes/blob/a7ace8d/docs/results.json
+  gpu: radeon-8060s
+  date: "2026-03-29"
+  kernel: 6.19.9-200.fc43.x86_64
+  firmware: "20260309"
+  outcomes:
+    - stack: fedora-rocm
+      stackVersion: "6.4.4"
+      workload: llama-cpp
+      program: "8577"
+      speeds:
+        - {
+            params: { op: pp512, model: llama-2-7b-q4_0, flashAttention: true },
+            metric: tokens_per_second,
+            value: 1528,
+          }
+        - {
+            params: { op: tg128, model: llama-2-7b-q4_0, flashAttention: true },
+            metric: tokens_per_second,
+            value: 51.1,
+          }
+    - stack: rocm-rpm-7.2
+      stackVersion: "7.2"
+      workload: llama-cpp
+      program: "8577"
+      speeds:
+        - {
+            params: { op: pp512, model: llama-2-7b-q4_0, flashAttention: true },
+            metric: tokens_per_second,
+            value: 1543,
+          }
+        - {
+            params: { op: tg128, model: llama-2-7b-q4_0, flashAttention: true },
+            metric: tokens_per_second,
+            value: 50.6,
+          }
+    - stack: therock-nightly
+      workload: llama-cpp
+      program: "8577"
+      speeds:
+        - {
+            params: { op: pp512, model: llama-2-7b-q4_0, flashAttention: true },
+            metric: tokens_per_second,
+            value: 1508,
+          }
+        - {
+            params: { op: tg128, model: llama-2-7b-q4_0, flashAttention: true },
+            metric: tokens_per_second,
+            value: 51.4,
+          }
+    - stack: vulkan-radv
+      workload: llama-cpp
+      program: "8577"
+      speeds:
+        - {
+            params: { op: pp512, model: llama-2-7b-q4_0, flashAttention: true },
+            metric: tokens_per_second,
+            value: 1314,
+          }
+        - {
+            params: { op: tg128, model: llama-2-7b-q4_0, flashAttention: true },
+            metric: tokens_per_second,
+            value: 55.6,
+          }
+    - stack: vulkan-amdvlk
+      workload: llama-cpp
+      program: "8577"
+      speeds:
+        - { params: { op: pp512, model: llama-2-7b-q4_0, flashAttention: true }, metric: tokens_per_second, value: 325 }
+        - {
+            params: { op: tg128, model: llama-2-7b-q4_0, flashAttention: true },
+            metric: tokens_per_second,
+            value: 55.4,
+          }
+
+- source: https://github.com/kyuz0/amd-strix-halo-toolboxes/blob/08aa7bc/docs/results.json
+  gpu: radeon-8060s
+  date: "2026-05-16"
+  kernel: 6.19.12-200.fc43.x86_64
+  firmware: "20260309"
+  outcomes:
+    - stack: fedora-rocm
+      stackVersion: "6.4.4"
+      workload: llama-cpp
+      program: "9187"
+      speeds:
+        - {
+            params: { op: pp512, model: llama-2-7b-q4_0, flashAttention: true },
+            metric: tokens_per_second,
+            value: 1533,
+          }
+        - {
+            params: { op: tg128, model: llama-2-7b-q4_0, flashAttention: true },
+            metric: tokens_per_second,
+            value: 50.8,
+          }
+    - stack: rocm-rpm-7.2
+      stackVersion: "7.2.3"
+      workload: llama-cpp
+      program: "9187"
+      speeds:
+        - {
+            params: { op: pp512, model: llama-2-7b-q4_0, flashAttention: true },
+            metric: tokens_per_second,
+            value: 1545,
+          }
+        - {
+            params: { op: tg128, model: llama-2-7b-q4_0, flashAttention: true },
+            metric: tokens_per_second,
+            value: 50.6,
+          }
+    - stack: therock-nightly
+      workload: llama-cpp
+      program: "9187"
+      speeds:
+        - {
+            params: { op: pp512, model: llama-2-7b-q4_0, flashAttention: true },
+            metric: tokens_per_second,
+            value: 1516,
+          }
+        - {
+            params: { op: tg128, model: llama-2-7b-q4_0, flashAttention: true },
+            metric: tokens_per_second,
+            value: 51.3,
+          }
+    - stack: vulkan-radv
+      workload: llama-cpp
+      program: "9187"
+      speeds:
+        - {
+            params: { op: pp512, model: llama-2-7b-q4_0, flashAttention: true },
+            metric: tokens_per_second,
+            value: 1338,
+          }
+        - {
+            params: { op: tg128, model: llama-2-7b-q4_0, flashAttention: true },
+            metric: tokens_per_second,
+            value: 55.7,
+          }
+    - stack: vulkan-amdvlk
+      workload: llama-cpp
+      program: "9187"
+      speeds:
+        - { params: { op: pp512, model: llama-2-7b-q4_0, flashAttention: true }, metric: tokens_per_second, value: 347 }
+        - {
+            params: { op: tg128, model: llama-2-7b-q4_0, flashAttention: true },
+            metric: tokens_per_second,
+            value: 55.7,
+          }
+
+# SoftAb did not record the firmware.
+- source: https://github.com/whylucian/softab/blob/d54fc41/docker/pytorch/BENCHMARKS.md
+  gpu: radeon-8060s
+  date: "2026-02-02"
+  kernel: 6.18.5-200.fc43.x86_64
+  outcomes:
+    - stack: pytorch-therock
+      stackVersion: "7.11"
+      workload: pytorch
+      speeds: [{ params: { op: gemm, dtype: fp16, size: 4096 }, metric: tflops, value: 27.2 }]
+    - stack: pytorch-therock
+      stackVersion: "7.11"
+      workload: pytorch
+      settings: { env.ROCBLAS_USE_HIPBLASLT: "0" }
+      speeds: [{ params: { op: gemm, dtype: fp16, size: 4096 }, metric: tflops, value: 32.7 }]
+    - stack: pytorch-rocm6.2
+      workload: pytorch
+      settings: { env.HSA_OVERRIDE_GFX_VERSION: 11.0.0 }
+      speeds: [{ params: { op: gemm, dtype: fp16, size: 4096 }, metric: tflops, value: 25.6 }]
+    - stack: pytorch-rocm6.2
+      workload: pytorch
+      failure: missing-gfx-code-object # "invalid device function"
+
+- source: https://github.com/whylucian/softab/blob/d54fc41/docker/whisper-cpp/BENCHMARKS.md
+  gpu: radeon-8060s
+  date: "2026-02-02"
+  kernel: 6.18.5-200.fc43.x86_64
+  outcomes:
+    - stack: rocm
+      stackVersion: "7.2"
+      workload: whisper-cpp
+      speeds: [{ params: { model: base.en, clipSeconds: 11 }, metric: total_ms, value: 487 }]
+    - stack: rocm
+      stackVersion: "7.2"
+      workload: whisper-cpp
+      settings: { env.HSA_ENABLE_SDMA: "1" }
+      speeds: [{ params: { model: base.en, clipSeconds: 11 }, metric: total_ms, value: 447 }]
+    - stack: rocm
+      stackVersion: "7.2"
+      workload: whisper-cpp
+      settings: { env.HSA_ENABLE_SDMA: "0" }
+      speeds: [{ params: { model: base.en, clipSeconds: 11 }, metric: total_ms, value: 461 }]
+    - stack: vulkan-radv
+      workload: whisper-cpp
+      speeds: [{ params: { model: base.en, clipSeconds: 11 }, metric: total_ms, value: 547 }]
+    - stack: vulkan-amdvlk
+      workload: whisper-cpp
+      speeds: [{ params: { model: base.en, clipSeconds: 11 }, metric: total_ms, value: 533 }]
+    - stack: rocm
+      stackVersion: "6.2"
+      workload: whisper-cpp
+      failure: timeout # It hangs after loading the model.
+    - stack: rocm
+      stackVersion: "6.4.4"
+      workload: whisper-cpp
+      failure: timeout # It hangs after loading the model.
+
+- source: https://github.com/whylucian/softab/blob/d54fc41/docker/pyannote/BENCHMARKS.md
+  gpu: radeon-8060s
+  date: "2026-02-02"
+  kernel: 6.18.5-200.fc43.x86_64
+  outcomes:
+    - stack: pytorch-rocm6.2
+      workload: pyannote
+      settings: { env.HSA_OVERRIDE_GFX_VERSION: 11.0.0 }
+      speeds: [{ params: { model: pyannote-3.1, clipSeconds: 11 }, metric: total_seconds, value: 2.54 }]

@@ -1,0 +1,172 @@
+import type { Axis, Change } from "./answers.ts";
+import type { CellVerdict, MatrixCell, Subject } from "./api.ts";
+import { type Ballot, rankTier } from "./ballot.ts";
+import { type CellName, UNKNOWN } from "./cell.ts";
+import { compareText, groupBy, unique } from "./collections.ts";
+import { poolKey, poolSpeeds, type Reading, type Speed, speedsByMachine } from "./speed.ts";
+import { summarise } from "./statistics.ts";
+import { judgeMachines, type Verdict } from "./verdict.ts";
+import { compareFirmware, compareKernels, compareVersions, firmwareDate } from "./versions.ts";
+
+type Point = CellName & Subject;
+
+/** A smaller change in speed is within what one machine shows from day to day. */
+const LEAST_RATIO = 1.1;
+
+/** Breakages and fixes between neighbouring tested versions. A mixed verdict is neither good nor bad. */
+export function findVerdictChanges(cells: readonly MatrixCell[], axis: Axis): Change[] {
+  const points = cells.flatMap(({ gpu, kernel, firmware, verdicts }) =>
+    verdicts
+      .filter((it) => gradeOf(it) !== null)
+      .map((verdict) => ({ gpu, kernel, firmware, ...subjectOf(verdict), verdict })),
+  );
+  return pairNeighbours(
+    points,
+    axis,
+    () => "",
+    ({ verdict }) => rankTier(verdict),
+  ).flatMap(([before, after]) => {
+    const step = (gradeOf(after.verdict) ?? 0) - (gradeOf(before.verdict) ?? 0);
+    if (step === 0) return [];
+    const sides = {
+      before: { ...sideOf(before), verdict: before.verdict },
+      after: { ...sideOf(after), verdict: after.verdict },
+    };
+    return [{ ...describe(before, axis, 0), kind: step < 0 ? "broke" : "fixed", ...sides, ratio: null } as const];
+  });
+}
+
+/**
+ * Holds a change against the machines that ran both sides. Null where most of those saw no such change: then the
+ * difference lies between machines, and not between versions.
+ */
+export function weighChange(change: Change, before: readonly Ballot[], after: readonly Ballot[]): Change | null {
+  const tier = Math.max(...[change.before, change.after].map(({ verdict }) => (verdict ? rankTier(verdict) : 0)));
+  const [earlier, later] = [before, after].map((side) => judgeMachines(side.filter((it) => rankTier(it) <= tier)));
+  const pairs = [...(earlier ?? [])].flatMap(([machine, verdict]) => {
+    const next = later?.get(machine);
+    const step = next && (GRADES[next] ?? 0) - (GRADES[verdict] ?? 0);
+    return step === undefined ? [] : [{ machine, agrees: change.kind === "broke" ? step < 0 : step > 0 }];
+  });
+  const count = (agrees: boolean): number => countSubmitters(pairs.filter((pair) => pair.agrees === agrees));
+  return count(false) > count(true) ? null : { ...change, ...describe(change, change.axis, count(true)) };
+}
+
+/** Changes in speed. Machines that ran both sides decide; without any, the sides' quartiles must not overlap. */
+export function findSpeedChanges(subjects: readonly (Point & { readings: Reading[] })[], axis: Axis): Change[] {
+  const points = subjects.flatMap(({ readings, ...point }) =>
+    [...groupBy(readings, ({ pool }) => poolKey(pool))].flatMap(([pool, own]) =>
+      poolSpeeds(own).map((speed) => ({
+        ...point,
+        pool,
+        speed,
+        own: own.filter((it) => rankTier(it) === rankTier(speed)),
+      })),
+    ),
+  );
+  return pairNeighbours(
+    points,
+    axis,
+    ({ pool }) => pool,
+    ({ speed }) => rankTier(speed),
+  ).flatMap(([before, after]) => {
+    const later = speedsByMachine(after.own);
+    const pairs = [...speedsByMachine(before.own)].flatMap(([machine, value]) => {
+      const next = later.get(machine);
+      return next && value ? [{ machine, ratio: next / value }] : [];
+    });
+    const ratios = [...groupBy(pairs, submitterOf).values()].map((own) => summarise(own.map((it) => it.ratio)).median);
+    const ratio = ratios.length > 0 ? summarise(ratios).median : compareGroups(before.speed, after.speed);
+    if (!Number.isFinite(ratio) || (ratio < LEAST_RATIO && ratio > 1 / LEAST_RATIO)) return [];
+    const sides = {
+      before: { ...sideOf(before), speed: before.speed },
+      after: { ...sideOf(after), speed: after.speed },
+    };
+    const kind = ratio > 1 === after.speed.lowerIsBetter ? "slower" : "faster";
+    return [{ ...describe(before, axis, ratios.length), kind, ...sides, ratio } as const];
+  });
+}
+
+/** The best attested first: seen on one machine, then by tier, then the newest version. */
+export function compareChanges(left: Change, right: Change): number {
+  const tier = ({ after }: Change): number =>
+    rankTier(after.verdict ?? after.speed ?? { origin: null, trusted: false });
+  return (
+    Math.sign(right.sameMachine) - Math.sign(left.sameMachine) ||
+    tier(left) - tier(right) ||
+    right.sameMachine - left.sameMachine ||
+    compareKernels(right.after.kernel, left.after.kernel) ||
+    compareFirmware(right.after.firmware, left.after.firmware) ||
+    compareText(`${left.stack} ${left.workload}`, `${right.stack} ${right.workload}`)
+  );
+}
+
+const GRADES: Partial<Record<Verdict, number>> = { broken: 0, "needs-settings": 1, works: 2 };
+
+/** A pass with settings is no worse than a plain one unless the default was tried, so it is no step either way. */
+function gradeOf({ verdict, defaultsTried }: CellVerdict): number | null {
+  return verdict === "needs-settings" && !defaultsTried ? null : (GRADES[verdict] ?? null);
+}
+
+/** Pairs each point with the next along the axis, among those equal in all else. Unknown matches nothing. */
+function pairNeighbours<Item extends Point>(
+  points: Item[],
+  axis: Axis,
+  extraKey: (point: Item) => string,
+  tierOf: (point: Item) => number,
+): [Item, Item][] {
+  const along = { kernel: "kernel", firmware: "firmware", stack: "stackVersion" } as const;
+  const compare = { kernel: compareKernels, firmware: compareFirmware, stack: compareVersions }[axis];
+  const known = points.filter(
+    ({ kernel, firmware, stackVersion }) =>
+      kernel !== UNKNOWN &&
+      (axis === "firmware" ? firmwareDate(firmware) !== null : firmware !== UNKNOWN) &&
+      (axis !== "stack" || stackVersion !== null),
+  );
+  const lines = groupBy(known, (point) => {
+    const rest = Object.values(along).filter((name) => name !== along[axis]);
+    return [point.gpu, point.stack, point.workload, ...rest.map((name) => point[name]), extraKey(point)].join(" ");
+  });
+  return [...lines.values()].flatMap((line) => {
+    line.sort((left, right) => compare(left[along[axis]] ?? "", right[along[axis]] ?? ""));
+    // Trusted points are also paired with each other, so that an untrusted one between them cannot hide a change.
+    const trusted = line.filter((point) => tierOf(point) === 0);
+    const across = pairUp(trusted).filter(([left, right]) => line.indexOf(right) - line.indexOf(left) > 1);
+    return [...pairUp(line), ...across];
+  });
+}
+
+function pairUp<Item>(line: Item[]): [Item, Item][] {
+  return line.slice(1).map((item, index) => [line[index] as Item, item]);
+}
+
+/** One machine against another shows nothing, so each side needs two submitters. */
+function compareGroups(before: Speed, after: Speed): number {
+  const isApart = before.q3 < after.q1 || after.q3 < before.q1;
+  const isAttested = before.submitters > 1 && after.submitters > 1;
+  return isApart && isAttested ? Number((after.median / before.median).toPrecision(6)) : 1;
+}
+
+function describe(
+  { stack, workload }: Pick<Subject, "stack" | "workload">,
+  axis: Axis,
+  sameMachine: number,
+): Pick<Change, "stack" | "workload" | "axis" | "sameMachine" | "basis"> {
+  return { stack, workload, axis, sameMachine, basis: sameMachine > 0 ? "same-machine" : "different-machines" };
+}
+
+function subjectOf({ stack, stackVersion, workload }: Subject): Subject {
+  return { stack, stackVersion, workload };
+}
+
+function sideOf({ gpu, kernel, firmware, stackVersion }: Point): Change["before"] {
+  return { gpu, kernel, firmware, stackVersion };
+}
+
+function submitterOf({ machine }: { machine: string }): string {
+  return machine.slice(0, machine.indexOf(" "));
+}
+
+function countSubmitters(pairs: { machine: string }[]): number {
+  return unique(pairs.map(submitterOf)).length;
+}

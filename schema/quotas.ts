@@ -1,0 +1,24 @@
+/** What keys that the operator does not trust may add in one UTC day, and what each limit is called in a refusal. */
+export const QUOTAS = {
+  keyResults: { allowed: 5000, counts: "results from one key" },
+  keyCells: { allowed: 40, counts: "new cells from one key" },
+  networkKeys: { allowed: 20, counts: "new keys from one network" },
+  allResults: { allowed: 100_000, counts: "results from all untrusted keys" },
+  allCells: { allowed: 1000, counts: "new cells from all untrusted keys" },
+} as const;
+export type Quota = keyof typeof QUOTAS;
+export type Quotas = Record<Quota, number>;
+
+/** Reads `off`, `on`, or changes such as `keyResults=100,keyCells=5`. Throws a RangeError on anything else. */
+export function parseQuotas(text: string): Quotas | null {
+  if (text === "off") return null;
+  const quotas = Object.fromEntries(Object.entries(QUOTAS).map(([name, { allowed }]) => [name, allowed as number]));
+  for (const change of text === "on" ? [] : text.split(",")) {
+    const [, name = "", allowed] = change.trim().match(/^(\w+)=(\d{1,9})$/) ?? [];
+    if (!Object.hasOwn(QUOTAS, name)) {
+      throw new RangeError(`Expected on, off, or NAME=NUMBER with a name among ${Object.keys(QUOTAS).join(", ")}.`);
+    }
+    quotas[name] = Number(allowed);
+  }
+  return quotas as Quotas;
+}

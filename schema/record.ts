@@ -1,0 +1,46 @@
+import { z } from "zod";
+import { Envelope } from "./envelope.ts";
+import { Sha256, Timestamp } from "./identifiers.ts";
+import type { DocumentKind } from "./signed.ts";
+
+// What a hub keeps for good, besides bundles. Everything else is made again from these.
+
+/** Withdraws a bundle. It counts only when the bundle's own key signs it. */
+export const Retraction = z.object({ format: z.literal(1), publicKey: Sha256, bundle: Sha256 });
+export type Retraction = z.infer<typeof Retraction>;
+
+export const RETRACTION: DocumentKind<Retraction> = {
+  payloadType: "application/vnd.knowngood.retraction+json",
+  format: 1,
+  schema: Retraction,
+};
+
+/** How the operator regards a key. */
+export const Standing = z.enum(["trusted", "normal", "blocked"]);
+export type Standing = z.infer<typeof Standing>;
+
+export const KeyDecision = z.object({ type: z.literal("key"), id: Sha256, standing: Standing });
+export const BundleDecision = z.object({ type: z.literal("visibility"), id: Sha256, hidden: z.boolean() });
+
+/** A line of an export. The ID of a retraction is that of the bundle which it withdraws. */
+export const RecordEntry = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("bundle"), id: Sha256, receivedAt: Timestamp, envelope: Envelope }),
+  z.object({ type: z.literal("retraction"), id: Sha256, envelope: Envelope }),
+  KeyDecision,
+  BundleDecision,
+]);
+export type RecordEntry = z.infer<typeof RecordEntry>;
+
+/** What the operator's routes answer. `changed` is false where the hub already had it. */
+export const Applied = z.object({ changed: z.boolean(), settled: z.boolean() });
+export type Applied = z.infer<typeof Applied>;
+
+export const RecordType = z.enum(["key", "visibility", "retraction", "bundle"]);
+export type RecordType = z.infer<typeof RecordType>;
+
+/** An object in a hub's bucket. */
+export const RecordName = z.object({ type: RecordType, id: Sha256, receivedAt: Timestamp });
+export type RecordName = z.infer<typeof RecordName>;
+
+/** The shortest operator's secret that turns the operator's routes on. */
+export const MIN_TOKEN_LENGTH = 16;

@@ -1,0 +1,52 @@
+import { expect, test } from "vitest";
+import { bundleOf, retractionOf } from "../support/bundles.ts";
+import { TOKEN } from "../support/hub.ts";
+import { useFaultyHub } from "./faulty-hub.ts";
+
+const hub = useFaultyHub();
+const countsIn = async (kernel: string) => ({
+  results: (await hub.all(`/results?kernel=${kernel}`)).length,
+  votes: (await hub.all(`/matrix?kernel=${kernel}`)).map(({ verdicts }) => verdicts[0].submitters),
+});
+
+test.each(["before", "after"])(
+  "a failure %s any step of an upload or a retraction loses nothing and doubles nothing",
+  async (when) => {
+    const statuses = new Set<number>();
+    const steps = Number(
+      (await hub.post((await bundleOf({ kernel: `5.${when.length}` })).envelope)).headers.get("x-calls"),
+    );
+    expect(steps).toBeGreaterThan(6);
+    for (let step = 1; step <= steps; step += 1) {
+      const [kernel, fault] = [`6.${when.length}.${step}`, { "x-fail": `${step} ${when}` }];
+      const { id, envelope } = await bundleOf({ kernel });
+      const first = await hub.post(envelope, fault);
+      statuses.add(first.status);
+      expect(await first.text()).not.toMatch(/injected|select|insert/i);
+      if (first.ok) expect(await countsIn(kernel)).toEqual({ results: 1, votes: [1] });
+      expect((await hub.post(envelope)).ok).toBe(true);
+      expect(await countsIn(kernel)).toEqual({ results: 1, votes: [1] });
+      expect(await hub.get(`/bundles/${id}/envelope`)).toEqual(envelope);
+
+      const retraction = await retractionOf(id);
+      if (!(await hub.send("/retractions", retraction, fault)).ok)
+        expect((await hub.send("/retractions", retraction)).ok).toBe(true);
+      expect((await hub.post(envelope)).status).toBe(410);
+      expect(await countsIn(kernel)).toEqual({ results: 0, votes: [] });
+      const stored = await hub.request("/admin/objects?type=bundle", { headers: { authorization: `Bearer ${TOKEN}` } });
+      expect(await stored.text()).not.toContain(id);
+    }
+    expect([...statuses].sort()).toEqual([201, 500]);
+  },
+);
+
+test("a bundle that reached R2 alone can be retracted", async () => {
+  const { id, envelope } = await bundleOf({ kernel: "7.0.1" });
+  expect((await hub.post(envelope, { "x-fail": "6 before" })).status).toBe(500);
+  expect((await hub.send("/retractions", await retractionOf(id, "b"))).status).toBe(403);
+  expect((await hub.send("/retractions", await retractionOf(id))).status).toBe(201);
+});
+
+test("health says when the database does not answer", async () => {
+  expect((await hub.request("/health", { headers: { "x-fail": "1 before" } })).status).toBe(503);
+});

@@ -1,0 +1,78 @@
+import { type Command, InvalidArgumentError } from "commander";
+import type { RecordEntry } from "../../../schema/record.ts";
+import { EXIT } from "../../errors.ts";
+import { HubClient } from "../../hub/client.ts";
+import { decide, exportTo, loadFrom, rebuild } from "../../hub/operate.ts";
+import { parseHash } from "../../hub/retract.ts";
+import { TOKEN_VARIABLE } from "../../hub/token.ts";
+import { answer } from "../../terminal/output.ts";
+import { printable } from "../../terminal/text.ts";
+import { defineCommand, hubOption, type JsonOption } from "../options.ts";
+
+type Options = JsonOption & { hub?: string };
+
+const DECISIONS = [
+  { name: "trust", summary: "let a key's measurements outrank others', and free it from quotas", standing: "trusted" },
+  { name: "block", summary: "hide all of a key's bundles, and refuse its uploads", standing: "blocked" },
+  { name: "reset", summary: "neither trust nor block a key", standing: "normal" },
+  { name: "hide", summary: "take a bundle out of the matrix and the lists", hidden: true },
+  { name: "show", summary: "bring a hidden bundle back", hidden: false },
+] as const;
+
+export function register(program: Command): void {
+  const admin = program.command("admin").description(`operate a hub, with its secret in ${TOKEN_VARIABLE}`);
+  const define = (usage: string, summary: string, example: string): Command =>
+    defineCommand(admin, usage, summary, [`admin ${example} --hub http://localhost:8787`]).addOption(hubOption());
+
+  for (const { name, summary, ...decision } of DECISIONS) {
+    const isKey = "standing" in decision;
+    const state = isKey ? decision.standing : decision.hidden ? "hidden" : "shown";
+    define(name, summary, `${name} ${isKey ? "KEY" : "ID"}`)
+      .argument(
+        isKey ? "<key>" : "<bundle>",
+        isKey ? "a public key, as knowngood key prints it" : "its ID or page",
+        toHash,
+      )
+      .action(async (id: string, options: Options) => {
+        const entry: RecordEntry = isKey ? { type: "key", id, ...decision } : { type: "visibility", id, ...decision };
+        const { changed } = await decide(new HubClient(options.hub), entry);
+        answer(options, { ...entry, changed }, () => [
+          `${isKey ? "Key" : "Bundle"} ${id} ${changed ? "is now" : "was already"} ${state}.`,
+        ]);
+      });
+  }
+
+  define(
+    "export <file>",
+    "save the hub's record; anyone may, but only the operator gets what is hidden",
+    "export hub.ndjson",
+  ).action(async (file: string, options: Options) => {
+    const saved = await exportTo(new HubClient(options.hub), file);
+    answer(options, { file, ...saved }, () => [
+      `Entries saved to ${printable(file)}: ${saved.entries}.${saved.whole ? "" : " Hidden and blocked bundles are left out."}`,
+    ]);
+  });
+
+  define(
+    "load <file>",
+    "add an export to a hub, with its retractions and its operator's decisions",
+    "load hub.ndjson",
+  ).action(async (file: string, options: Options) => {
+    const tally = await loadFrom(new HubClient(options.hub), file);
+    answer(options, tally, () => [`Entries loaded: ${tally.entries}, of which ${tally.changed} new.`]);
+  });
+
+  define("rebuild", "make the database again from the bucket; answers are partial until it ends", "rebuild").action(
+    async (options: Options) => {
+      const tally = await rebuild(new HubClient(options.hub));
+      if (tally.damaged.length > 0) process.exitCode = EXIT.failed;
+      answer(options, tally, () => [`Entries indexed: ${tally.entries}. Damaged: ${tally.damaged.length}.`]);
+    },
+  );
+}
+
+function toHash(text: string): string {
+  const hash = parseHash(text);
+  if (!hash) throw new InvalidArgumentError("Expected 64 hex digits.");
+  return hash;
+}

@@ -1,0 +1,23 @@
+import type { Command } from "commander";
+import { HubClient } from "../../hub/client.ts";
+import { retract } from "../../hub/retract.ts";
+import { answer } from "../../terminal/output.ts";
+import { defineCommand, hubOption, type JsonOption, yesOption } from "../options.ts";
+
+const WORDS = { retracted: "Retracted", "already-retracted": "Already retracted:", unsent: "Will not be sent:" };
+
+export function register(program: Command): void {
+  defineCommand(program, "retract <bundle>", "withdraw your bundle from a hub for good, by its ID, page, file or run", [
+    "retract latest --hub http://localhost:8787",
+    "retract run.bundle.json --yes",
+  ])
+    .addOption(hubOption())
+    .addOption(yesOption("retracting"))
+    .action(async (reference: string, options: JsonOption & { hub?: string; yes?: boolean }) => {
+      const retractions = await retract(reference, new HubClient(options.hub), options.yes ?? false);
+      answer(options, { retractions }, () => [
+        ...retractions.map(({ id, outcome }) => `${WORDS[outcome]} ${id}`),
+        "Copies that others have made are not recalled.",
+      ]);
+    });
+}

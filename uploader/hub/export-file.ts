@@ -1,0 +1,40 @@
+import { createReadStream, statSync } from "node:fs";
+import { tryParseJson } from "../../schema/json.ts";
+import { RecordEntry } from "../../schema/record.ts";
+import { MAX_ENVELOPE_BYTES } from "../../schema/signed.ts";
+import { InputError } from "../errors.ts";
+
+const MAX_LINE = MAX_ENVELOPE_BYTES + 1024;
+
+/** The entries of an export, one at a time, since a file may be gigabytes. */
+export async function* readExport(path: string): AsyncGenerator<{ entry: RecordEntry; line: number }> {
+  if (!statSync(path, { throwIfNoEntry: false })?.isFile())
+    throw new InputError(`Cannot read ${path}: it is not a file.`);
+  let line = 0;
+  for await (const text of readLines(path)) {
+    line += 1;
+    if (text.trim() === "") continue;
+    const entry = tryParseJson(RecordEntry, text);
+    if (!entry) {
+      throw new InputError(
+        `${path}, line ${line}: it is cut off, or not an entry. Expected what knowngood admin export writes.`,
+      );
+    }
+    yield { entry, line };
+  }
+}
+
+async function* readLines(path: string): AsyncGenerator<string> {
+  let decoder: InstanceType<typeof TextDecoder> | undefined;
+  let rest = "";
+  for await (const chunk of createReadStream(path, { highWaterMark: 2 ** 20 })) {
+    // An export starts with ASCII, so a zero among the first bytes means UTF-16.
+    const zero = chunk.subarray(0, 4).indexOf(0);
+    decoder ??= new TextDecoder(zero < 0 ? "utf-8" : zero % 2 === 1 ? "utf-16le" : "utf-16be");
+    const lines = (rest + decoder.decode(chunk, { stream: true })).split(/\r\n?|\n/);
+    rest = lines.pop() ?? "";
+    yield* lines;
+    if (rest.length > MAX_LINE) break;
+  }
+  yield rest;
+}

@@ -1,0 +1,35 @@
+import { spawn } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+
+/**
+ * workerd outlives a parent that is killed outright, and would keep the port and the database. A small shell waits for
+ * this process's end of a pipe to close, and then ends workerd. The function that is returned dismisses it.
+ */
+export function endWorkerdWithThisProcess(): () => void {
+  const children = listWorkerdChildren();
+  if (children.length === 0) return () => undefined;
+  const watcher = spawn("/bin/sh", ["-c", 'read -r dismissed || kill -9 "$@"', "sh", ...children], {
+    stdio: ["pipe", "ignore", "ignore"],
+    // Ctrl-C goes to the whole process group.
+    detached: true,
+  });
+  for (const source of [watcher, watcher.stdin]) source.on("error", () => undefined);
+  return () => void watcher.stdin.end("\n");
+}
+
+function listWorkerdChildren(): string[] {
+  const isChild = (pid: string): boolean =>
+    new RegExp(`^\\d+ \\(workerd\\) . ${process.pid} `).test(
+      orElse(() => readFileSync(`/proc/${pid}/stat`, "utf8"), ""),
+    );
+  return orElse(() => readdirSync("/proc"), []).filter((name) => /^\d+$/.test(name) && isChild(name));
+}
+
+/** A process may end while it is looked at, and only Linux has /proc. */
+function orElse<Value>(look: () => Value, fallback: Value): Value {
+  try {
+    return look();
+  } catch {
+    return fallback;
+  }
+}

@@ -1,0 +1,75 @@
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Bundle } from "../../schema/bundle.ts";
+import { serialiseEnvelope } from "../../schema/envelope.ts";
+import { plural } from "../../web/format.ts";
+import { readBundleFile } from "../bundle/files.ts";
+import { CommandError, GateError, InputError, Interrupt } from "../errors.ts";
+import { statePath } from "../state/paths.ts";
+import { tell } from "../terminal/output.ts";
+import { printable } from "../terminal/text.ts";
+import { type HubClient, RefusedError, TemporaryError, type Upload } from "./client.ts";
+
+/** Sends bundles, and then those that could not be sent to this hub before. What still cannot be sent is kept. */
+export async function sendWithOutbox(bundles: Bundle[], hub: HubClient, signal?: AbortSignal): Promise<Upload[]> {
+  const uploads: Upload[] = [];
+  for (const [place, bundle] of bundles.entries()) {
+    try {
+      uploads.push(await hub.upload(bundle, signal));
+      forget(bundle.id, hub);
+    } catch (error) {
+      for (const { url } of uploads) tell(`Sent ${printable(url)}`);
+      if (!(error instanceof TemporaryError)) throw error;
+      for (const unsent of bundles.slice(place)) keep(unsent, hub);
+      const kept = plural(bundles.length - place, "bundle");
+      throw new CommandError(
+        `${error.message}\nKept ${kept} to go with the next upload to this hub, or with: knowngood upload --waiting`,
+      );
+    }
+  }
+  return [...uploads, ...(await sendWaiting(hub, signal))];
+}
+
+/** The IDs of the bundles that wait for a hub. */
+export function listWaiting(hub: HubClient): string[] {
+  const names = existsSync(folderFor(hub)) ? readdirSync(folderFor(hub)) : [];
+  return names.flatMap((name) => name.match(/^([0-9a-f]{64})\.bundle\.json$/)?.[1] ?? []);
+}
+
+/** A bundle that the hub refuses for good is dropped, so that it cannot hold up the others. */
+export async function sendWaiting(hub: HubClient, signal?: AbortSignal): Promise<Upload[]> {
+  const uploads: Upload[] = [];
+  for (const id of listWaiting(hub)) {
+    try {
+      uploads.push(await hub.upload(await readBundleFile(pathFor(id, hub)), signal));
+    } catch (error) {
+      if (!(error instanceof CommandError) || error instanceof Interrupt) throw error;
+      const mayPass = !(error instanceof RefusedError || error instanceof InputError || error instanceof GateError);
+      tell(printable(`Bundle ${id.slice(0, 12)} ${mayPass ? "still waits" : "no longer waits"}. ${error.message}`));
+      if (mayPass) break;
+    }
+    forget(id, hub);
+  }
+  return uploads;
+}
+
+export function forget(id: string, hub: HubClient): void {
+  rmSync(pathFor(id, hub), { force: true });
+}
+
+function keep({ id, envelope }: Bundle, hub: HubClient): void {
+  const draft = `${pathFor(id, hub)}.${process.pid}`;
+  mkdirSync(folderFor(hub), { recursive: true, mode: 0o700 });
+  writeFileSync(draft, serialiseEnvelope(envelope), { flush: true });
+  renameSync(draft, pathFor(id, hub));
+}
+
+/** One for each hub: the user agreed to send these to that hub and no other. */
+function folderFor({ address }: HubClient): string {
+  return statePath("data", "outbox", createHash("sha256").update(address).digest("hex").slice(0, 16));
+}
+
+function pathFor(id: string, hub: HubClient): string {
+  return join(folderFor(hub), `${id}.bundle.json`);
+}

@@ -1,0 +1,50 @@
+import { Retracted } from "../../schema/api.ts";
+import { serialiseEnvelope } from "../../schema/envelope.ts";
+import { RETRACTION } from "../../schema/record.ts";
+import { sealDocument } from "../../schema/signed.ts";
+import { plural } from "../../web/format.ts";
+import { loadKey } from "../bundle/key.ts";
+import { CommandError } from "../errors.ts";
+import { askYesNo, canAsk } from "../terminal/prompt.ts";
+import { type HubClient, RefusedError } from "./client.ts";
+import { forget, listWaiting } from "./outbox.ts";
+import { readBundles } from "./publish.ts";
+
+export interface Withdrawal {
+  id: string;
+  /** `unsent` is a bundle that only waited in the outbox. */
+  outcome: "retracted" | "already-retracted" | "unsent";
+}
+
+/** Withdraws a bundle, named by its ID, its page or its file, or all the bundles of a run. */
+export async function retract(reference: string, hub: HubClient, yes: boolean): Promise<Withdrawal[]> {
+  const named = parseHash(reference);
+  const ids = named ? [named] : (await readBundles(reference)).map(({ id }) => id);
+  const question = `Retract ${plural(ids.length, "bundle")} from ${hub.address}? It can never be uploaded there again.`;
+  if (!yes && canAsk() && !(await askYesNo(question))) throw new CommandError("Nothing was retracted.");
+  const key = loadKey();
+  const waiting = listWaiting(hub);
+  for (const id of ids) forget(id, hub);
+  const withdrawals: Withdrawal[] = [];
+  for (const id of ids) {
+    const { envelope } = await sealDocument(RETRACTION, { format: 1, publicKey: key.publicKey, bundle: id }, key);
+    const outcome = await hub.request("/retractions", Retracted, { body: serialiseEnvelope(envelope) }).then(
+      ({ status }): Withdrawal["outcome"] => (status === 201 ? "retracted" : "already-retracted"),
+      (error: unknown) => {
+        if (waiting.includes(id) && error instanceof RefusedError && error.problem === "not-found")
+          return "unsent" as const;
+        throw error;
+      },
+    );
+    withdrawals.push({ id, outcome });
+  }
+  return withdrawals;
+}
+
+/** A key or a bundle's ID, alone or at the end of its page's address. */
+export function parseHash(text: string): string | undefined {
+  return text
+    .trim()
+    .toLowerCase()
+    .match(/^(?:https?:.*\/)?([0-9a-f]{64})\/?$/)?.[1];
+}

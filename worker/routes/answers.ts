@@ -1,0 +1,91 @@
+import { Advisory, holdsIn } from "../../schema/advisory.ts";
+import { Change, CheckAnswer, Gap, RecommendAnswer } from "../../schema/answers.ts";
+import { checkUpgrade } from "../../schema/check.ts";
+import { completeKernel } from "../../schema/evidence.ts";
+import { findGaps } from "../../schema/gaps.ts";
+import { recommend } from "../../schema/recommend.ts";
+import { HubError } from "../problems.ts";
+import { ChangeQuery, CheckQuery, SetupQuery, toSituation } from "../queries.ts";
+import { ADVISORIES } from "../shipped.ts";
+import { listChanges } from "../store/changes.ts";
+import { loadKnowledge } from "../store/knowledge.ts";
+import { defineAnswer, defineList } from "./define.ts";
+
+defineAnswer(
+  {
+    path: "/check",
+    summary: "Say what is known to break or get fixed by a move to a kernel or firmware",
+    query: CheckQuery,
+    answer: CheckAnswer,
+  },
+  async (store, query) => {
+    const { kernel, firmware, fromKernel, fromFirmware } = query;
+    if (!kernel && !firmware) throw new HubError("bad-parameter", "kernel, firmware: expected at least one to move to");
+    const from = toSituation({ ...query, kernel: fromKernel, firmware: fromFirmware });
+    const to = toSituation({ ...query, kernel: kernel ?? fromKernel, firmware: firmware ?? fromFirmware });
+    return checkUpgrade(from, query, await loadKnowledge(store, query, [to, from]));
+  },
+);
+
+defineAnswer(
+  {
+    path: "/recommend",
+    summary: "Find the nearest working combinations; `stack` is the one in use",
+    query: SetupQuery,
+    answer: RecommendAnswer,
+  },
+  async (store, query) => {
+    const situation = toSituation(query);
+    return recommend(situation, query, await loadKnowledge(store, query, [situation]));
+  },
+);
+
+defineList(
+  {
+    ...{ path: "/changes", query: ChangeQuery, item: Change },
+    summary: "List the last good and first bad versions along one axis, with all else equal",
+    columns:
+      "kind axis before.gpu stack workload before.kernel before.firmware before.stackVersion after.kernel after.firmware after.stackVersion after.speed.metric after.speed.params ratio basis sameMachine",
+  },
+  listChanges,
+);
+
+defineList(
+  {
+    ...{
+      path: "/gaps",
+      summary: "List what a setup could test that nobody has, the most wanted first",
+      query: SetupQuery,
+      item: Gap,
+    },
+    columns: "stack workload reason evidence.verdict evidence.kernel evidence.firmware evidence.origin",
+  },
+  async (store, query) => {
+    const situation = toSituation(query);
+    const gaps = findGaps(situation, await loadKnowledge(store, query, [situation]));
+    const items = gaps.filter(
+      ({ stack, workload }) => (query.stack ?? stack) === stack && (query.workload ?? workload) === workload,
+    );
+    return { items, next: null };
+  },
+);
+
+defineList(
+  {
+    path: "/advisories",
+    summary: "List the known breakages: all, those of a GPU, or with more parameters those that hold for a setup",
+    query: SetupQuery.pick({ gpu: true, kernel: true, firmware: true, mes: true, driver: true, boot: true }).partial(),
+    ...{ item: Advisory, columns: "id severity title fix sources" },
+  },
+  async (_, query) => {
+    const situation = toSituation({ ...query, kernel: query.kernel && completeKernel(query.kernel) });
+    const isSetup = [query.kernel, query.firmware, query.mes, query.driver, query.boot].some(Boolean);
+    const items = ADVISORIES.filter((it) => {
+      if (query.gpu === undefined)
+        return !isSetup || holdsIn({ ...it, when: { ...it.when, gfx: undefined } }, situation);
+      if (situation.gfx === null) return false;
+      return isSetup ? holdsIn(it, situation) : (it.when.gfx?.includes(situation.gfx) ?? true);
+    });
+    return { items, next: null };
+  },
+);

@@ -1,0 +1,117 @@
+import { OpenAPIHono, type RouteConfig } from "@hono/zod-openapi";
+import { stringify } from "csv-stringify/browser/esm/sync";
+import type { Context } from "hono";
+import { z } from "zod";
+import { type Page, Problem, pageOf } from "../../schema/api.ts";
+import type { Environment, Store } from "../environment.ts";
+import { HubError } from "../problems.ts";
+import { isSettled, trySettle } from "../store/settle.ts";
+
+export const API_PATH = "/api/v1";
+
+/** Every route is registered here with its schemas, which both check requests and make the OpenAPI document. */
+export const api = new OpenAPIHono<Environment>();
+
+type Responses = RouteConfig["responses"];
+type HubContext = Context<Environment>;
+
+export function content(
+  description: string,
+  schema: z.ZodType,
+  type = "application/json",
+): { description: string; content: Record<string, { schema: z.ZodType }> } {
+  return { description, content: { [type]: { schema } } };
+}
+
+const PROBLEM = content("An RFC 9457 problem, with a stable `code`.", Problem, "application/problem+json");
+
+interface Route<Query extends z.ZodObject> {
+  /** As OpenAPI writes it: /bundles/{id}. */
+  path: string;
+  summary: string;
+  query: Query;
+  params?: z.ZodObject;
+}
+
+export function defineRoute<Query extends z.ZodObject>(
+  route: Route<Query> & { method?: "post"; body?: z.ZodType; responses: Responses; isOperators?: boolean },
+  handle: (context: HubContext, query: z.infer<Query>) => Promise<Response> | Response,
+): void {
+  const { method = "get", path, summary, query, params, body, responses } = route;
+  api.openAPIRegistry.registerPath({
+    ...{ method, path, summary, responses: { ...responses, default: PROBLEM } },
+    request: { query, params, body: body && { required: true, content: content("", body).content } },
+    ...(route.isOperators && { security: [{ operator: [] }] }),
+  });
+  api.on(method, path.replace(/{(\w+)}/g, ":$1"), (context) => {
+    if (params) parseInput(params, context.req.param());
+    return handle(context, parseQuery(query, context.req.url));
+  });
+}
+
+/** A route that answers from the roll-ups. */
+export function defineAnswer<Query extends z.ZodObject, Answer extends z.ZodType>(
+  route: Route<Query> & { answer: Answer },
+  find: (store: Store, query: z.infer<Query>) => Promise<z.infer<Answer>>,
+): void {
+  defineRoute({ ...route, responses: { 200: content("The answer.", route.answer) } }, async (context, query) =>
+    Response.json(await find(await settled(context), query)),
+  );
+}
+
+/** A paged list, as JSON or CSV. `columns` are paths into the rows that `toRows` makes of each item. */
+export function defineList<Query extends z.ZodObject, Item extends z.ZodType<object>>(
+  route: Route<Query> & { item: Item; columns: string; toRows?: (item: z.infer<Item>) => object[] },
+  list: (store: Store, query: z.infer<Query>) => Promise<Page<z.infer<Item>>>,
+): void {
+  const query = route.query.extend({ format: z.enum(["json", "csv"]).default("json") });
+  const page = content("A page. It may be short, or empty, and still have a `next`.", pageOf(route.item));
+  page.content["text/csv"] = { schema: z.string() };
+  defineRoute({ ...route, query, responses: { 200: page } }, async (context, parsed) => {
+    const { items, next } = await list(await settled(context), parsed as z.infer<Query>);
+    const headers = linkToNext(context, next);
+    if (parsed.format === "json") return Response.json({ items, next }, { headers });
+    const rows = items.flatMap((item) => route.toRows?.(item) ?? [item]);
+    // A spreadsheet would run a submitter's text that starts like a formula.
+    const text = stringify(rows, {
+      header: true,
+      columns: route.columns.split(" "),
+      escape_formulas: true,
+      cast: { boolean: String },
+    });
+    return new Response(text, { headers: { ...headers, "content-type": "text/csv; charset=utf-8" } });
+  });
+}
+
+/** The store, once whatever a failed or outrun request left pending has been counted. */
+export async function settled({ var: { store } }: HubContext, rounds?: number): Promise<Store> {
+  if (!(await isSettled(store.db))) await trySettle(store.db, rounds);
+  return store;
+}
+
+export function linkToNext(context: HubContext, next: string | null): Record<string, string> {
+  if (next === null) return {};
+  const url = new URL(context.req.url);
+  url.searchParams.set("cursor", next);
+  return { link: `<${url.pathname}${url.search}>; rel="next"` };
+}
+
+export function parseQuery<Query extends z.ZodType>(schema: Query, url: string): z.infer<Query> {
+  const { searchParams } = new URL(url);
+  const repeated = [...searchParams.keys()].find((name, place, names) => place < 100 && names.indexOf(name) < place);
+  if (repeated) throw new HubError("bad-parameter", `${repeated.slice(0, 100)}: expected once, but it is repeated`);
+  // No value holds a space, and a + in a version that was not escaped arrives as one.
+  return parseInput(
+    schema,
+    Object.fromEntries([...searchParams].map(([name, value]) => [name, value.replaceAll(" ", "+")])),
+  );
+}
+
+export function parseInput<Input extends z.ZodType>(schema: Input, input: unknown): z.infer<Input> {
+  const parsed = schema.safeParse(input);
+  if (parsed.success) return parsed.data;
+  const errors = parsed.error.issues
+    .slice(0, 20)
+    .map(({ path, message }) => [...path, message.slice(0, 200)].join(": "));
+  throw new HubError("bad-parameter", errors.join("; "), { errors });
+}

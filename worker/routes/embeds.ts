@@ -1,0 +1,78 @@
+import { html } from "hono/html";
+import { z } from "zod";
+import type { BundleSummary, MatrixCell } from "../../schema/api.ts";
+import { STATUSES } from "../../schema/result.ts";
+import { BundleQuery, MatrixQuery, SetupQuery } from "../queries.ts";
+import { listBundles } from "../store/bundles.ts";
+import { listCells } from "../store/cells.ts";
+import { content, defineRoute, settled } from "./define.ts";
+
+const [SVG, ATOM] = ["image/svg+xml", "application/atom+xml"];
+
+defineRoute(
+  {
+    path: "/badge",
+    summary: "Draw the verdicts of the newest cell that matches",
+    query: MatrixQuery.omit({ limit: true, cursor: true, verdict: true, category: true }).extend({
+      gpu: SetupQuery.shape.gpu,
+    }),
+    responses: { 200: content("A badge.", z.string(), SVG) },
+  },
+  async (context, query) => {
+    const { items } = await listCells(await settled(context), { ...query, limit: 8 });
+    const cell = items.find(({ verdicts }) => verdicts.length > 0);
+    const label = [query.stack, query.workload, query.gpu, cell?.kernel ?? query.kernel].filter(Boolean).join(" · ");
+    return context.body(String(await drawBadge(label, ...describeCell(cell))), 200, { "content-type": SVG });
+  },
+);
+
+defineRoute(
+  {
+    path: "/feed",
+    summary: "Follow new bundles",
+    query: BundleQuery.omit({ cursor: true }),
+    responses: { 200: content("An Atom feed.", z.string(), ATOM) },
+  },
+  async (context, query) => {
+    const { items } = await listBundles(context.var.store, query);
+    const { href, origin } = new URL(context.req.url);
+    const feed = await html`<?xml version="1.0" encoding="utf-8"?>
+<feed xmlns="http://www.w3.org/2005/Atom">
+<id>${href}</id><link rel="self" href="${href}"/><title>Knowngood: results for ${query.gpu ?? "all GPUs"}</title>
+<updated>${items[0]?.receivedAt ?? "1970-01-01T00:00:00Z"}</updated><rights>CC0 1.0</rights>
+${items.map((bundle) => toAtomEntry(bundle, origin))}</feed>
+`;
+    return context.body(String(feed), 200, { "content-type": `${ATOM}; charset=utf-8` });
+  },
+);
+
+function toAtomEntry(
+  { id, cells, counts, submitter, receivedAt }: BundleSummary,
+  origin: string,
+): ReturnType<typeof html> {
+  const where = cells.map(({ name, kernel, firmware }) => `${name} on Linux ${kernel}, firmware ${firmware}`);
+  const outcome = STATUSES.filter((status) => counts[status] > 0).map((status) => `${counts[status]} ${status}`);
+  return html`<entry><id>urn:knowngood:bundle:${id}</id><link href="${origin}/bundles/${id}"/>
+<title>${where.join("; ")}</title><summary>${outcome.join(", ")}</summary>
+<author><name>Key ${submitter.slice(0, 12)}</name></author><updated>${receivedAt}</updated></entry>
+`;
+}
+
+function describeCell(cell: MatrixCell | undefined): [text: string, colour: string] {
+  const [first, second] = cell?.verdicts ?? [];
+  if (!cell || !first) return ["untested", "#586069"];
+  const { counts, verdicts } = cell;
+  const text = second ? `${counts.works} of ${verdicts.length} work` : first.verdict.replace("-", " ");
+  const colour =
+    counts.works === verdicts.length ? "#14633a" : counts.broken === verdicts.length ? "#a81f27" : "#7a4f00";
+  return [verdicts.every(({ confirmed }) => confirmed) ? text : `${text}, unconfirmed`, colour];
+}
+
+function drawBadge(label: string, text: string, colour: string): ReturnType<typeof html> {
+  const [left, right] = [label, text].map((part) => Math.round(part.length * 6.6) + 12) as [number, number];
+  return html`<svg xmlns="http://www.w3.org/2000/svg" width="${left + right}" height="20" role="img" aria-label="${label}: ${text}">
+<rect width="${left}" height="20" fill="#343b43"/><rect x="${left}" width="${right}" height="20" fill="${colour}"/>
+<g fill="#fff" font-family="monospace" font-size="11" text-anchor="middle">
+<text x="${left / 2}" y="14">${label}</text><text x="${left + right / 2}" y="14">${text}</text></g></svg>
+`;
+}

@@ -1,0 +1,93 @@
+import { and, gte, lt, type SQL, sql } from "drizzle-orm";
+import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
+import type { Subject } from "../../schema/api.ts";
+import type { CellName } from "../../schema/cell.ts";
+import { unique } from "../../schema/collections.ts";
+import { fromSortable, kernelSeries, sortableFirmware, sortableKernel } from "../../schema/versions.ts";
+import { HARDWARE } from "../shipped.ts";
+
+/** `gfx gpu kernel firmware`, in a form that sorts by version. One index thus serves a target, a model and a series. */
+export function cellKey({ gpu, kernel, firmware }: CellName): string {
+  return `${gpuPrefix(gpu)}${sortableKernel(kernel)} ${sortableFirmware(firmware)}`;
+}
+
+/** Turns a cell's key into its `byFirmware`, and back. */
+export function swapAxes(key: string): string {
+  const [gfx, gpu, one, other] = key.split(" ");
+  return [gfx, gpu, other, one].join(" ");
+}
+
+/** From the key of a cell or of a subject. */
+export function cellOf(key: string): CellName {
+  const [, gpu = "", kernel = "", firmware = ""] = key.split(" ");
+  return { gpu, kernel: fromSortable(kernel), firmware: fromSortable(firmware) };
+}
+
+export function subjectOf(key: string): Subject {
+  const [stack = "", version, workload = ""] = key.split(" ").slice(4);
+  return { stack, stackVersion: version || null, workload };
+}
+
+export function isGfx(name: string): boolean {
+  return /^gfx[0-9a-f]{3,4}$/.test(name);
+}
+
+export function gfxOf(gpu: string): string | null {
+  if (isGfx(gpu)) return gpu;
+  return HARDWARE.find(({ id }) => id === gpu)?.gfx ?? gpu.match(/^gpu-amd-(gfx[0-9a-f]{3,4})\b/)?.[1] ?? null;
+}
+
+export function gpuPrefix(gpu: string): string {
+  return isGfx(gpu) ? `${gpu} ` : `${gfxOf(gpu) ?? "-"} ${gpu} `;
+}
+
+/** Keys from `low` and below `high`. */
+export interface Range {
+  low: string;
+  high: string;
+}
+
+/** Sorts after every character of a key. */
+export const LAST = "\x7f";
+
+export function under(prefix: string): Range {
+  return { low: prefix, high: prefix + LAST };
+}
+
+/** The keys that a filter can match. It may hold others too. */
+export function rangeOf({ gpu, kernel = "", cell }: { gpu?: string; kernel?: string; cell?: CellName }): Range {
+  if (cell) return { low: cellKey(cell), high: `${cellKey(cell)}!` };
+  if (gpu === undefined || isGfx(gpu)) return under(gpu === undefined ? "" : gpuPrefix(gpu));
+  const [from = "", to = from] = kernel.split("..");
+  const series = (end: string): string => (kernelSeries(end) ? sortableKernel(end).slice(0, 6) : "");
+  return { low: gpuPrefix(gpu) + series(from), high: gpuPrefix(gpu) + series(to) + LAST };
+}
+
+/** What is left of a range for a descending scan that has reached `cursor`. */
+export function below({ low, high }: Range, cursor: string | undefined): Range {
+  return { low, high: cursor !== undefined && cursor < high ? cursor : high };
+}
+
+export function within(column: SQLiteColumn, { low, high }: Range): SQL | undefined {
+  return and(gte(column, low), lt(column, high));
+}
+
+export function isIn(key: string, { low, high }: Range): boolean {
+  return key >= low && key < high;
+}
+
+type Tags = Record<string, string | null | undefined>;
+
+/** What a row's contents could match, so that a filter need not unpack the rows that cannot. */
+export function toTags(items: Tags[]): string {
+  return ` ${unique(items.flatMap(listTags)).join(" ")} `;
+}
+
+export function hasTags(column: SQLiteColumn, wanted: Tags): SQL.Aliased<number> {
+  const conditions = listTags(wanted).map((tag) => sql`instr(${column}, ${` ${tag} `})`);
+  return sql<number>`${and(...conditions) ?? sql`1`}`.as("fits");
+}
+
+function listTags(tags: Tags): string[] {
+  return Object.entries(tags).flatMap(([name, value]) => (value ? [`${name.slice(0, 4)}=${value}`] : []));
+}

@@ -1,0 +1,139 @@
+import { and, between, eq, inArray, type SQL, sql } from "drizzle-orm";
+import type { Bundle } from "../../schema/bundle.ts";
+import { listLoaded } from "../../schema/cell.ts";
+import { unique } from "../../schema/collections.ts";
+import { subjectKey } from "../../schema/matrix.ts";
+import type { RecordType } from "../../schema/record.ts";
+import { type Filing, isCounted } from "../filing.ts";
+import { type Database, listOf, read, type Statement, violates, write } from "./database.ts";
+import { cellKey, gfxOf, toTags } from "./keys.ts";
+import { pack } from "./packing.ts";
+import { raiseRevision } from "./settle.ts";
+import { CELLS_PER_BUNDLE, cells, evidence, gpus, record, subjects } from "./tables.ts";
+
+// Each function here is one atomic batch. It leaves evidence pending, for `settle` to count.
+
+export type RecordRow = typeof record.$inferSelect;
+
+const FOLDERS: Record<RecordType, string> = {
+  bundle: "bundles",
+  retraction: "retractions",
+  key: "keys",
+  visibility: "visibility",
+};
+
+/** Where R2 keeps it. */
+export function objectName(type: RecordType, id: string): string {
+  return `${FOLDERS[type]}/${id}`;
+}
+
+/** What is on record about bundles or keys. */
+export async function lookUp(
+  db: Database,
+  ids: string[],
+): Promise<(type: RecordType, id: string) => RecordRow | undefined> {
+  const rows = await read(
+    db,
+    db
+      .select()
+      .from(record)
+      .where(inArray(record.id, listOf(ids))),
+  );
+  return (type, id) => rows.find((row) => row.type === type && row.id === id);
+}
+
+export async function indexBundle(
+  db: Database,
+  { id, payload, envelope }: Bundle,
+  { summary, cells: filed }: Filing,
+): Promise<"created" | "held" | "retracted"> {
+  const { publicKey: submitter, origin, run } = payload;
+  // Null breaks the column's constraint, so that a retraction which has just arrived stops the whole batch.
+  const value = sql`case when ${recorded("retraction", id)} is null then ${summary.receivedAt} end`;
+  const rows = filed.map(({ gpu, kernel, firmware, entries }, place) => ({
+    id: sql`${firstEvidenceOf(id)} + ${place}`,
+    cell: cellKey({ gpu: gpu.id, kernel, firmware }),
+    ...{ gpu: gpu.id, gfx: gfxOf(gpu.id), model: gpu, submitter, origin, run: run.id, time: run.time },
+    machine: payload.machine.slice(0, 16),
+    live: isShown(submitter, id),
+    trusted: isTrusted(submitter),
+    pending: true,
+    size: entries.length,
+    loaded: unique(entries.flatMap(({ factors }) => listLoaded(factors))).sort(),
+    tags: toTags(
+      entries.map(({ stack, workload, status, failure }) => ({ stack, workload, status, category: failure?.category })),
+    ),
+    subjects: unique(entries.filter(isCounted).map(subjectKey)),
+    entries: pack(entries),
+  }));
+  try {
+    await write(db, [
+      db.insert(record).values({ type: "bundle", id, value, bytes: envelope.payload.length, summary }),
+      ...rows.map((row) => db.insert(evidence).values(row)),
+    ]);
+    return "created";
+  } catch (error) {
+    if (violates(error, "record.value")) return "retracted";
+    if (violates(error, "record.id")) return "held";
+    throw error;
+  }
+}
+
+export async function indexRetraction(db: Database, id: string, submitter: string): Promise<void> {
+  await write(db, [
+    db.update(evidence).set({ live: false, pending: true }).where(isEvidenceOf(id)),
+    db.delete(record).where(and(eq(record.id, id), eq(record.type, "bundle"))),
+    db.insert(record).values({ type: "retraction", id, value: submitter }).onConflictDoNothing(),
+    raiseRevision(db),
+  ]);
+}
+
+export async function indexDecision(
+  db: Database,
+  type: "key" | "visibility",
+  id: string,
+  value: string,
+): Promise<void> {
+  const submitter = sql`evidence.submitter`;
+  const bundle = sql`(select r.id from record r where r.seq = evidence.id / ${sql.raw(String(CELLS_PER_BUNDLE))})`;
+  await write(db, [
+    db.delete(record).where(and(eq(record.id, id), eq(record.type, type))),
+    db.insert(record).values({ type, id, value }),
+    db
+      .update(evidence)
+      .set({
+        live: sql`${bundle} is not null and ${isShown(submitter, bundle)}`,
+        trusted: isTrusted(submitter),
+        pending: true,
+      })
+      .where(type === "key" ? eq(evidence.submitter, id) : isEvidenceOf(id)),
+    raiseRevision(db),
+  ]);
+}
+
+/** Empties all that can be made again from R2. Arrival numbers go on rising, so export cursors stay valid. */
+export async function clearIndex(db: Database): Promise<void> {
+  const deletions: Statement[] = [record, evidence, subjects, cells, gpus].map((table) => db.delete(table));
+  await write(db, [...deletions, raiseRevision(db)]);
+}
+
+/** Neither is the key blocked nor the bundle hidden. */
+export function isShown(submitter: string | SQL, bundle: string | SQL): SQL {
+  return sql`(${recorded("key", submitter)} is not 'blocked' and ${recorded("visibility", bundle)} is not 'hidden')`;
+}
+
+export function isTrusted(submitter: string | SQL): SQL {
+  return sql`(${recorded("key", submitter)} is 'trusted')`;
+}
+
+function recorded(type: RecordType, id: string | SQL): SQL {
+  return sql`(select d.value from record d where d.id = ${id} and d.type = ${type})`;
+}
+
+function firstEvidenceOf(id: string): SQL {
+  return sql`(select b.seq * ${sql.raw(String(CELLS_PER_BUNDLE))} from record b where b.id = ${id} and b.type = 'bundle')`;
+}
+
+function isEvidenceOf(id: string): SQL {
+  return between(evidence.id, firstEvidenceOf(id), sql`${firstEvidenceOf(id)} + ${CELLS_PER_BUNDLE - 1}`);
+}

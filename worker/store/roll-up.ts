@@ -1,0 +1,128 @@
+import type { CellVerdict } from "../../schema/api.ts";
+import { type Ballot, keepLatest, machineOf, rankTier, type Witness } from "../../schema/ballot.ts";
+import { compareText, groupBy, recordKey, unique } from "../../schema/collections.ts";
+import { countVerdicts, subjectKey } from "../../schema/matrix.ts";
+import { keepLatestReadings, poolKey, type Reading } from "../../schema/speed.ts";
+import { latestTime } from "../../schema/times.ts";
+import { decide, judgeTiers } from "../../schema/verdict.ts";
+import { isCounted, toBallots, toReadings } from "../filing.ts";
+import { subjectOf, swapAxes, toTags } from "./keys.ts";
+import { packWithin, unpack } from "./packing.ts";
+import type { cells, evidence, subjects } from "./tables.ts";
+
+export type EvidenceRow = typeof evidence.$inferSelect;
+export type SubjectRow = typeof subjects.$inferSelect;
+export type CellRow = typeof cells.$inferSelect;
+
+export interface Recount {
+  /** Null where nothing is left of it. */
+  row: SubjectRow | null;
+  tiers: CellVerdict[];
+}
+
+/** A round loads hundreds of subjects, in an isolate of 128 MB. */
+const MAX_BYTES = { tiers: 900_000, ballots: 150_000, readings: 250_000 };
+const MAX_LOADED = 16;
+
+/**
+ * Gives the new state of each subject that pending evidence touches. Adding keeps each machine's latest run, and doing
+ * it twice changes nothing. Removing forgets the machine, and adds its `remaining` evidence again.
+ */
+export function recountSubjects(
+  pending: EvidenceRow[],
+  remaining: EvidenceRow[],
+  stored: SubjectRow[],
+): Map<string, Recount> {
+  const rows = new Map(stored.map((row) => [row.key, row]));
+  const live = [...pending.filter((row) => row.live), ...remaining].flatMap((row) => {
+    const witness = witnessOf(row);
+    return unpack(row.entries)
+      .filter(isCounted)
+      .map((entry) => ({ key: `${row.cell} ${subjectKey(entry)}`, entry, witness }));
+  });
+  const added = groupBy(live, ({ key }) => key);
+  const touched = pending.flatMap((row) => row.subjects.map((subject) => ({ key: `${row.cell} ${subject}`, row })));
+  return new Map(
+    [...groupBy(touched, ({ key }) => key)].map(([key, causes]) => {
+      const forgotten = new Set(causes.flatMap(({ row }) => (row.live ? [] : [machineOf(witnessOf(row))])));
+      const trust = new Map(causes.map(({ row }) => [witnessOf(row).submitter, row.trusted]));
+      const carry = <Item extends Witness>(items: Item[]): Item[] =>
+        items
+          .filter((item) => forgotten.size === 0 || !forgotten.has(machineOf(item)))
+          .map((item) => (trust.has(item.submitter) ? { ...item, trusted: trust.get(item.submitter) } : item));
+      const news = added.get(key) ?? [];
+      const ballots = [
+        ...carry(unpack(rows.get(key)?.ballots)),
+        ...news.flatMap((it) => toBallots(it.entry, it.witness)),
+      ];
+      const readings = [
+        ...carry(unpack(rows.get(key)?.readings)),
+        ...news.flatMap((it) => toReadings(it.entry, it.witness)),
+      ];
+      return [
+        key,
+        summarise(
+          key,
+          keepLatest(ballots, (it) => recordKey(it.settings)),
+          keepLatestReadings(readings),
+        ),
+      ];
+    }),
+  );
+}
+
+/** A cell's row with some of its subjects judged anew. `facts` are those of its live evidence. */
+export function recountCell(
+  { cell: key, model }: EvidenceRow,
+  stored: CellRow | undefined,
+  changed: Map<string, CellVerdict[]>,
+  facts: { time: string; loaded: string[] }[],
+): CellRow {
+  const all = [...unpack(stored?.tiers).filter((it) => !changed.has(subjectKey(it))), ...[...changed.values()].flat()];
+  const tiers = packWithin(
+    all,
+    MAX_BYTES.tiers,
+    (left, right) =>
+      rankTier(left) - rankTier(right) ||
+      right.submitters - left.submitters ||
+      compareText(right.newest ?? "", left.newest ?? ""),
+  );
+  const tags = all.flatMap(({ stack, workload, origin, trusted, verdict, failures }) => [
+    { stack, workload, origin, verdict, trust: trusted ? "trusted" : "untrusted" },
+    ...failures.map(({ category }) => ({ category, failing: "yes" })),
+  ]);
+  return {
+    key,
+    byFirmware: swapAxes(key),
+    newest: latestTime(facts.map(({ time }) => time)),
+    trusted: all.some(({ trusted }) => trusted),
+    bytes: tiers.length,
+    model,
+    loaded: unique(facts.flatMap(({ loaded }) => loaded))
+      .sort()
+      .slice(0, MAX_LOADED),
+    counts: countVerdicts([...groupBy(all, subjectKey).values()].map(decide)),
+    tags: toTags(tags),
+    tiers,
+  };
+}
+
+function summarise(key: string, ballots: Ballot[], readings: Reading[]): Recount {
+  if (ballots.length + readings.length === 0) return { row: null, tiers: [] };
+  const order = (left: Witness, right: Witness): number =>
+    rankTier(left) - rankTier(right) || compareText(right.time, left.time);
+  const packed = {
+    ballots: packWithin(ballots, MAX_BYTES.ballots, order),
+    readings: packWithin(readings, MAX_BYTES.readings, order),
+  };
+  const pools = unique(readings.map(({ pool }) => poolKey(pool))).length;
+  return {
+    row: { key, pools, bytes: packed.ballots.length + packed.readings.length, ...packed },
+    tiers: judgeTiers(ballots).map((tier) => ({ ...subjectOf(key), ...tier })),
+  };
+}
+
+/** 96 bits of a key are more than anyone can match on purpose. A machine's name only has to differ within its key. */
+function witnessOf({ submitter, machine, origin, trusted, run, time }: EvidenceRow): Witness {
+  return { submitter: submitter.slice(0, 24), machine, origin, trusted, run, time };
+}

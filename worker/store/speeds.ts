@@ -1,0 +1,86 @@
+import { desc, inArray } from "drizzle-orm";
+import type { ListedSpeed, Page } from "../../schema/api.ts";
+import { rankTier } from "../../schema/ballot.ts";
+import { compareText, groupBy } from "../../schema/collections.ts";
+import { matchesEvidence, matchesSetup, subjectKey } from "../../schema/matrix.ts";
+import { poolKey, poolSpeeds, type Speed } from "../../schema/speed.ts";
+import type { Store } from "../environment.ts";
+import type { SpeedQuery } from "../queries.ts";
+import { listOf, read } from "./database.ts";
+import { below, cellOf, isIn, rangeOf, subjectOf, within } from "./keys.ts";
+import { unpack } from "./packing.ts";
+import { interleave, publishedCells } from "./published.ts";
+import type { SubjectRow } from "./roll-up.ts";
+import { MAX_PAGE_BYTES, scan, toCursor } from "./scan.ts";
+import { subjects } from "./tables.ts";
+
+type Outline = Pick<SubjectRow, "key" | "pools" | "bytes"> & { shipped?: Speed[] };
+
+/** In the matrix's order. A page never splits the speeds of one stack and workload in a cell. */
+export async function listSpeeds({ db, policy }: Store, query: SpeedQuery): Promise<Page<ListedSpeed>> {
+  const { key, pools, bytes, readings } = subjects;
+  const shipped = [...publishedCells(policy)].flatMap(([cell, { speeds }]) =>
+    [...groupBy(speeds, subjectKey)].map(([subject, own]) => ({
+      key: `${cell} ${subject}`,
+      pools: own.length,
+      bytes: 0,
+      shipped: own,
+    })),
+  );
+  const { rows, next } = await scan<Outline, string>({
+    ...{ cursor: query.cursor, limit: query.limit },
+    budgets: [
+      { of: (row) => row.pools, most: query.limit },
+      { of: (row) => row.bytes, most: MAX_PAGE_BYTES },
+    ],
+    async fetch(cursor, count) {
+      const range = below(rangeOf(query), cursor);
+      const stored = await read(
+        db,
+        db.select({ key, pools, bytes }).from(subjects).where(within(key, range)).orderBy(desc(key)).limit(count),
+      );
+      const join = (own: Outline, other: Outline): Outline => ({
+        ...other,
+        pools: own.pools + other.pools,
+        bytes: own.bytes,
+      });
+      return interleave<Outline>(
+        stored,
+        shipped.filter((row) => isIn(row.key, range)),
+        count,
+        join,
+      );
+    },
+    cursorOf: (row) => row.key,
+    fits(row) {
+      const { stack, workload } = subjectOf(row.key);
+      const isSubject = (query.stack ?? stack) === stack && (query.workload ?? workload) === workload;
+      return row.pools > 0 && isSubject && matchesSetup({ ...cellOf(row.key), loaded: [] }, query);
+    },
+  });
+  const stored = await read(
+    db,
+    db
+      .select({ key, readings })
+      .from(subjects)
+      .where(inArray(key, listOf(rows.map((row) => row.key)))),
+  );
+  const byKey = new Map(stored.map((row) => [row.key, row.readings]));
+  const filter = { origin: query.origin, trust: query.trust };
+  const items = rows.flatMap((row) => {
+    const measured = poolSpeeds(
+      unpack(byKey.get(row.key)).filter((it) => matchesEvidence({ ...it, trusted: rankTier(it) === 0 }, filter)),
+    );
+    const all = [...measured, ...(row.shipped ?? []).filter((it) => matchesEvidence(it, filter))];
+    const about = { ...cellOf(row.key), ...subjectOf(row.key) };
+    return [
+      ...groupBy(
+        all.sort((left, right) => compareText(poolKey(left), poolKey(right)) || rankTier(left) - rankTier(right)),
+        poolKey,
+      ).values(),
+    ]
+      .map(([best]) => ({ ...about, ...best }))
+      .filter(({ metric, newest }) => (query.metric ?? metric) === metric && newest >= (query.since ?? ""));
+  });
+  return { items, next: toCursor(next) };
+}
