@@ -39,6 +39,10 @@ export const CHOICES: Record<string, readonly string[]> = {
   "container.ipc": ["host"],
   "container.seccomp": ["unconfined"],
   "container.label": ["disable", "confined"],
+  "options.flashAttention": ["on", "off"],
+  "options.mmap": ["on", "off"],
+  "options.microBatch": ["64", "128", "256", "512", "1024", "2048", "4096"],
+  "options.eager": ["on", "off"],
 };
 
 export function isKnownChoice(settings: Settings, { variables }: Catalogue): boolean {

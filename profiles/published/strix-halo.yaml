@@ -16,12 +16,12 @@
       program: "7938"
       speeds:
         - {
-            params: { op: pp512, model: llama-2-7b-q4_0, flashAttention: true },
+            params: { op: prompt, tokens: 512, model: llama-2-7b-q4_0, flashAttention: true },
             metric: tokens_per_second,
             value: 1597,
           }
         - {
-            params: { op: tg128, model: llama-2-7b-q4_0, flashAttention: true },
+            params: { op: generation, tokens: 128, model: llama-2-7b-q4_0, flashAttention: true },
             metric: tokens_per_second,
             value: 51.0,
           }
@@ -30,9 +30,13 @@
       workload: llama-cpp
       program: "7938"
       speeds:
-        - { params: { op: pp512, model: llama-2-7b-q4_0, flashAttention: true }, metric: tokens_per_second, value: 550 }
         - {
-            params: { op: tg128, model: llama-2-7b-q4_0, flashAttention: true },
+            params: { op: prompt, tokens: 512, model: llama-2-7b-q4_0, flashAttention: true },
+            metric: tokens_per_second,
+            value: 550,
+          }
+        - {
+            params: { op: generation, tokens: 128, model: llama-2-7b-q4_0, flashAttention: true },
             metric: tokens_per_second,
             value: 50.6,
           }
@@ -41,12 +45,12 @@
       program: "7938"
       speeds:
         - {
-            params: { op: pp512, model: llama-2-7b-q4_0, flashAttention: true },
+            params: { op: prompt, tokens: 512, model: llama-2-7b-q4_0, flashAttention: true },
             metric: tokens_per_second,
             value: 1591,
           }
         - {
-            params: { op: tg128, model: llama-2-7b-q4_0, flashAttention: true },
+            params: { op: generation, tokens: 128, model: llama-2-7b-q4_0, flashAttention: true },
             metric: tokens_per_second,
             value: 51.2,
           }
@@ -55,12 +59,12 @@
       program: "7938"
       speeds:
         - {
-            params: { op: pp512, model: llama-2-7b-q4_0, flashAttention: true },
+            params: { op: prompt, tokens: 512, model: llama-2-7b-q4_0, flashAttention: true },
             metric: tokens_per_second,
             value: 1356,
           }
         - {
-            params: { op: tg128, model: llama-2-7b-q4_0, flashAttention: true },
+            params: { op: generation, tokens: 128, model: llama-2-7b-q4_0, flashAttention: true },
             metric: tokens_per_second,
             value: 55.9,
           }
@@ -68,9 +72,13 @@
       workload: llama-cpp
       program: "7938"
       speeds:
-        - { params: { op: pp512, model: llama-2-7b-q4_0, flashAttention: true }, metric: tokens_per_second, value: 350 }
         - {
-            params: { op: tg128, model: llama-2-7b-q4_0, flashAttention: true },
+            params: { op: prompt, tokens: 512, model: llama-2-7b-q4_0, flashAttention: true },
+            metric: tokens_per_second,
+            value: 350,
+          }
+        - {
+            params: { op: generation, tokens: 128, model: llama-2-7b-q4_0, flashAttention: true },
             metric: tokens_per_second,
             value: 56.0,
           }
@@ -87,12 +95,12 @@
       program: "8577"
       speeds:
         - {
-            params: { op: pp512, model: llama-2-7b-q4_0, flashAttention: true },
+            params: { op: prompt, tokens: 512, model: llama-2-7b-q4_0, flashAttention: true },
             metric: tokens_per_second,
             value: 1528,
           }
         - {
-            params: { op: tg128, model: llama-2-7b-q4_0, flashAttention: true },
+            params: { op: generation, tokens: 128, model: llama-2-7b-q4_0, flashAttention: true },
             metric: tokens_per_second,
             value: 51.1,
           }
@@ -102,12 +110,12 @@
       program: "8577"
       speeds:
         - {
-            params: { op: pp512, model: llama-2-7b-q4_0, flashAttention: true },
+            params: { op: prompt, tokens: 512, model: llama-2-7b-q4_0, flashAttention: true },
             metric: tokens_per_second,
             value: 1543,
           }
         - {
-            params: { op: tg128, model: llama-2-7b-q4_0, flashAttention: true },
+            params: { op: generation, tokens: 128, model: llama-2-7b-q4_0, flashAttention: true },
             metric: tokens_per_second,
             value: 50.6,
           }
@@ -116,12 +124,12 @@
       program: "8577"
       speeds:
         - {
-            params: { op: pp512, model: llama-2-7b-q4_0, flashAttention: true },
+            params: { op: prompt, tokens: 512, model: llama-2-7b-q4_0, flashAttention: true },
             metric: tokens_per_second,
             value: 1508,
           }
         - {
-            params: { op: tg128, model: llama-2-7b-q4_0, flashAttention: true },
+            params: { op: generation, tokens: 128, model: llama-2-7b-q4_0, flashAttention: true },
             metric: tokens_per_second,
             value: 51.4,
           }
@@ -130,12 +138,12 @@
       program: "8577"
       speeds:
         - {
-            params: { op: pp512, model: llama-2-7b-q4_0, flashAttention: true },
+            params: { op: prompt, tokens: 512, model: llama-2-7b-q4_0, flashAttention: true },
             metric: tokens_per_second,
             value: 1314,
           }
         - {
-            params: { op: tg128, model: llama-2-7b-q4_0, flashAttention: true },
+            params: { op: generation, tokens: 128, model: llama-2-7b-q4_0, flashAttention: true },
             metric: tokens_per_second,
             value: 55.6,
           }
@@ -143,9 +151,13 @@
       workload: llama-cpp
       program: "8577"
       speeds:
-        - { params: { op: pp512, model: llama-2-7b-q4_0, flashAttention: true }, metric: tokens_per_second, value: 325 }
         - {
-            params: { op: tg128, model: llama-2-7b-q4_0, flashAttention: true },
+            params: { op: prompt, tokens: 512, model: llama-2-7b-q4_0, flashAttention: true },
+            metric: tokens_per_second,
+            value: 325,
+          }
+        - {
+            params: { op: generation, tokens: 128, model: llama-2-7b-q4_0, flashAttention: true },
             metric: tokens_per_second,
             value: 55.4,
           }
@@ -162,12 +174,12 @@
       program: "9187"
       speeds:
         - {
-            params: { op: pp512, model: llama-2-7b-q4_0, flashAttention: true },
+            params: { op: prompt, tokens: 512, model: llama-2-7b-q4_0, flashAttention: true },
             metric: tokens_per_second,
             value: 1533,
           }
         - {
-            params: { op: tg128, model: llama-2-7b-q4_0, flashAttention: true },
+            params: { op: generation, tokens: 128, model: llama-2-7b-q4_0, flashAttention: true },
             metric: tokens_per_second,
             value: 50.8,
           }
@@ -177,12 +189,12 @@
       program: "9187"
       speeds:
         - {
-            params: { op: pp512, model: llama-2-7b-q4_0, flashAttention: true },
+            params: { op: prompt, tokens: 512, model: llama-2-7b-q4_0, flashAttention: true },
             metric: tokens_per_second,
             value: 1545,
           }
         - {
-            params: { op: tg128, model: llama-2-7b-q4_0, flashAttention: true },
+            params: { op: generation, tokens: 128, model: llama-2-7b-q4_0, flashAttention: true },
             metric: tokens_per_second,
             value: 50.6,
           }
@@ -191,12 +203,12 @@
       program: "9187"
       speeds:
         - {
-            params: { op: pp512, model: llama-2-7b-q4_0, flashAttention: true },
+            params: { op: prompt, tokens: 512, model: llama-2-7b-q4_0, flashAttention: true },
             metric: tokens_per_second,
             value: 1516,
           }
         - {
-            params: { op: tg128, model: llama-2-7b-q4_0, flashAttention: true },
+            params: { op: generation, tokens: 128, model: llama-2-7b-q4_0, flashAttention: true },
             metric: tokens_per_second,
             value: 51.3,
           }
@@ -205,12 +217,12 @@
       program: "9187"
       speeds:
         - {
-            params: { op: pp512, model: llama-2-7b-q4_0, flashAttention: true },
+            params: { op: prompt, tokens: 512, model: llama-2-7b-q4_0, flashAttention: true },
             metric: tokens_per_second,
             value: 1338,
           }
         - {
-            params: { op: tg128, model: llama-2-7b-q4_0, flashAttention: true },
+            params: { op: generation, tokens: 128, model: llama-2-7b-q4_0, flashAttention: true },
             metric: tokens_per_second,
             value: 55.7,
           }
@@ -218,9 +230,13 @@
       workload: llama-cpp
       program: "9187"
       speeds:
-        - { params: { op: pp512, model: llama-2-7b-q4_0, flashAttention: true }, metric: tokens_per_second, value: 347 }
         - {
-            params: { op: tg128, model: llama-2-7b-q4_0, flashAttention: true },
+            params: { op: prompt, tokens: 512, model: llama-2-7b-q4_0, flashAttention: true },
+            metric: tokens_per_second,
+            value: 347,
+          }
+        - {
+            params: { op: generation, tokens: 128, model: llama-2-7b-q4_0, flashAttention: true },
             metric: tokens_per_second,
             value: 55.7,
           }
@@ -256,23 +272,23 @@
     - stack: rocm
       stackVersion: "7.2"
       workload: whisper-cpp
-      speeds: [{ params: { model: base.en, clipSeconds: 11 }, metric: total_ms, value: 487 }]
+      speeds: [{ params: { model: whisper-base.en, clipSeconds: 11 }, metric: total_ms, value: 487 }]
     - stack: rocm
       stackVersion: "7.2"
       workload: whisper-cpp
       settings: { env.HSA_ENABLE_SDMA: "1" }
-      speeds: [{ params: { model: base.en, clipSeconds: 11 }, metric: total_ms, value: 447 }]
+      speeds: [{ params: { model: whisper-base.en, clipSeconds: 11 }, metric: total_ms, value: 447 }]
     - stack: rocm
       stackVersion: "7.2"
       workload: whisper-cpp
       settings: { env.HSA_ENABLE_SDMA: "0" }
-      speeds: [{ params: { model: base.en, clipSeconds: 11 }, metric: total_ms, value: 461 }]
+      speeds: [{ params: { model: whisper-base.en, clipSeconds: 11 }, metric: total_ms, value: 461 }]
     - stack: vulkan-radv
       workload: whisper-cpp
-      speeds: [{ params: { model: base.en, clipSeconds: 11 }, metric: total_ms, value: 547 }]
+      speeds: [{ params: { model: whisper-base.en, clipSeconds: 11 }, metric: total_ms, value: 547 }]
     - stack: vulkan-amdvlk
       workload: whisper-cpp
-      speeds: [{ params: { model: base.en, clipSeconds: 11 }, metric: total_ms, value: 533 }]
+      speeds: [{ params: { model: whisper-base.en, clipSeconds: 11 }, metric: total_ms, value: 533 }]
     - stack: rocm
       stackVersion: "6.2"
       workload: whisper-cpp

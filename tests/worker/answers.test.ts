@@ -30,7 +30,9 @@ describe("a new hub", () => {
       });
     }
     const speeds = await hub.all("/performance?stack=rocm-rpm-7.2");
-    expect(speeds.filter(({ params }) => params.op === "pp512").map(({ median }) => median)).toEqual([1545, 1543, 550]);
+    expect(speeds.filter(({ params }) => params.op === "prompt").map(({ median }) => median)).toEqual([
+      1545, 1543, 550,
+    ]);
     expect(await (await fetch(`${hub.url}/gpus/radeon-8060s`)).text()).toContain("kyuz0/amd-strix-halo-toolboxes");
   });
 

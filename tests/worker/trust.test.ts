@@ -116,9 +116,8 @@ describe("a hub with quotas", () => {
   };
 
   test("limits each key, each network and all untrusted keys, but no trusted one", async () => {
-    const racing = await Promise.all(
-      ["1", "2", "3", "4", "5", "6"].map((run) => send("a", { count: 4, run, from: `198.51.${run}.1` })),
-    );
+    await send("a", { count: 2, from: "198.51.100.1" });
+    const racing = await Promise.all(["1", "2", "3", "4", "5", "6"].map((run) => send("a", { count: 4, run })));
     expect(racing.map(({ status }) => status).sort()).toEqual([201, 201, 429, 429, 429, 429]);
     await expectRefused(await send("a", { count: 4 }), "10 results from one key");
     for (const kernel of ["6.1.0", "6.2.0", "6.3.0"]) expect((await send("b", { kernel })).status).toBe(201);
