@@ -53,7 +53,9 @@ async function buildProgram(first: string): Promise<Command> {
 
 function report(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.usage;
-  const known = error instanceof CommandError || codeOf(error) !== undefined;
+  // A system error and an engine's refusal explain themselves. Anything else is a bug, and keeps its trace.
+  const known =
+    error instanceof CommandError || codeOf(error) !== undefined || (error instanceof Error && "statusCode" in error);
   const text = error instanceof Error ? (known ? error.message : error.stack) : error;
   const lines = String(text).split("\n").map(printable);
   const advice = adviseOn(codeOf(error));

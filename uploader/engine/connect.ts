@@ -83,6 +83,8 @@ const VersionAnswer = z.object({ Version: z.string(), Components: z.array(z.obje
 const InfoAnswer = z.object({
   KernelVersion: z.string(),
   SecurityOptions: z.array(z.string()).nullish(),
+  /** Podman 4.3 says so only here. */
+  Rootless: z.boolean().optional(),
   DefaultRuntime: z.string().optional(),
   DockerRootDir: z.string().optional(),
 });
@@ -104,7 +106,7 @@ async function connect(address: string): Promise<Engine> {
   return {
     kind: version.Components?.some(({ Name }) => Name.startsWith("Podman")) ? "podman" : "docker",
     version: version.Version,
-    rootless: has("rootless"),
+    rootless: info.Rootless ?? has("rootless"),
     selinux: has("selinux"),
     runtime: info.DefaultRuntime ?? null,
     storage: info.DockerRootDir ?? null,

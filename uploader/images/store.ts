@@ -61,7 +61,8 @@ export async function saveImages(engine: Engine, recipes: ImageNeed[], file: str
   }
   if (tags.length === 0)
     throw new InputError("None of those images is built. Build them first: knowngood images build STACK");
-  const path = `/images/get?${tags.map((tag) => `names=${encodeURIComponent(tag)}`).join("&")}`;
+  // docker-modem takes a path without options to end in a separator, and drops its last character.
+  const path = `/images/get?${tags.map((tag) => `names=${encodeURIComponent(tag)}&`).join("")}`;
   const archive = await new Promise<Readable>((resolve, reject) =>
     engine.client.modem.dial({ path, method: "GET", isStream: true, statusCodes: { 200: true } }, (error, stream) =>
       stream instanceof Readable ? resolve(stream) : reject(error),

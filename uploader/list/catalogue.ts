@@ -30,10 +30,14 @@ export const CATALOGUE: Record<string, () => Listing | Promise<Listing>> = {
     })),
   }),
   workloads: () => ({
-    columns: ["id", "summary", "params", "options"],
+    columns: ["id", "summary", "axes"],
     items: WORKLOADS.map(({ id, version, summary, tool, backends, params, options, metrics, phases }) => ({
       ...{ id, version, summary, tool, backends, options, metrics },
       params: Object.keys(params),
+      axes: [
+        ...Object.keys(params).map((name) => `params.${name}`),
+        ...Object.keys(options).map((name) => `options.${name}`),
+      ],
       phases: PHASES.filter((phase) => phases[phase]),
     })),
   }),

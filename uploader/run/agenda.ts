@@ -5,7 +5,7 @@ import type { Case } from "../plan/cases.ts";
 import { matchesGlob } from "../plan/glob.ts";
 import type { Plan } from "../plan/plan.ts";
 import { matchAdvisories } from "../profiles/advisories.ts";
-import { tell } from "../terminal/output.ts";
+import { paragraph, tell } from "../terminal/output.ts";
 import { askYesNo, canAsk } from "../terminal/prompt.ts";
 import { estimate, type Need } from "./needs.ts";
 
@@ -22,7 +22,7 @@ export async function agreeOnDownloads(
   const { diskGb, minutes } = estimate(needs, cases);
   if (diskGb <= LARGE_GB) return cases;
   const free = engine?.storage ? `, and ${formatBytes(freeBytes(engine.storage))} is free` : "";
-  tell(`Images and models need about ${diskGb} GB of disk${free}. The run takes about ${minutes} minutes.`);
+  tell(paragraph(`Images and models need about ${diskGb} GB of disk${free}. The run takes about ${minutes} minutes.`));
   if (yes || (canAsk() && (await askYesNo("Download and build them?")))) return cases;
   const skip = { reason: "needs-download", note: "It needs a large download. Pass --yes to allow that." };
   const agreed = new Map<string, number>();

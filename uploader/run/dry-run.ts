@@ -61,15 +61,16 @@ export function describePreview({ cases, needs, diskGb, minutes, engineProblem }
       skip ? `skip: ${skip.reason}` : describeRecord(settings) || "default",
     ].map(printable),
   );
-  const lacking = needs.map(({ kind, name, diskGb: size }) => [
+  const lacking = needs.map(({ kind, name, stack = "", diskGb: size }) => [
     kind,
     printable(name),
+    printable(stack),
     size > 0 ? `${size} GB` : "size unknown",
   ]);
   const skips = cases.filter(({ skip }) => skip).length;
   return [
     ...table(["Stack", "Workload", "Phase", "GPU", "Settings"], rows),
-    ...(lacking.length > 0 ? ["", ...table(["First", "", "Disk"], lacking)] : []),
+    ...(lacking.length > 0 ? ["", ...table(["First", "Name", "For", "Disk"], lacking)] : []),
     "",
     `${plural(cases.length - skips, "case")} to run, ${skips} skipped. Roughly ${diskGb} GB of disk and ${plural(minutes, "minute")}.`,
     ...(engineProblem ? [paragraph(colour.yellow(printable(engineProblem)))] : []),

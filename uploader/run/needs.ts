@@ -8,6 +8,8 @@ import { findModelNeeds, skipWithoutToken } from "./models.ts";
 export interface Need {
   kind: "build" | "pull" | "model";
   name: string;
+  /** For an image, the first stack that needs it. */
+  stack?: string;
   /** Rough, and 0 where it is not known. */
   diskGb: number;
   minutes: number;
@@ -52,5 +54,11 @@ async function findImageNeeds(planned: Case, engine: Engine | null): Promise<Nee
   if (image)
     return engine && (await inspectImage(engine, image)) ? [] : [{ kind: "pull", name: image, diskGb: 0, minutes: 0 }];
   const builds = engine ? await findMissing(engine, buildsFor(planned)) : buildsFor(planned);
-  return builds.map(({ tag, diskGb, buildMinutes }) => ({ kind: "build", name: tag, diskGb, minutes: buildMinutes }));
+  return builds.map(({ tag, diskGb, buildMinutes }) => ({
+    kind: "build",
+    name: tag,
+    stack: planned.stack.id,
+    diskGb,
+    minutes: buildMinutes,
+  }));
 }

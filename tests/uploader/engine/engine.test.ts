@@ -1,5 +1,6 @@
 import { chownSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { release } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, onTestFinished, test } from "vitest";
@@ -132,13 +133,27 @@ function readLogs(home: string): string {
   return entries.map(({ parentPath, name }) => readFileSync(join(parentPath, name), "utf8")).join("");
 }
 
-test("an engine on another kernel is refused", async () => {
+function mockEngine(info: object): string {
   const socket = join(scratch(), "vm.sock");
   const server = createServer((_, response) =>
-    response.end('{"Version":"27.0","KernelVersion":"6.10.0-linuxkit"}'),
+    response.end(JSON.stringify({ Version: "4.3.1", KernelVersion: release(), ...info })),
   ).listen(socket);
   onTestFinished(() => void server.close());
-  expect(await findEngine(socket)).toMatchObject({ engine: null, problem: expect.stringContaining("6.10.0-linuxkit") });
+  return socket;
+}
+
+test.each([{ Rootless: true, SecurityOptions: ["name=seccomp"] }, { SecurityOptions: ["name=rootless"] }])(
+  "a rootless engine is known by %j",
+  async (info) => {
+    expect((await findEngine(mockEngine(info))).engine?.rootless).toBe(true);
+  },
+);
+
+test("an engine on another kernel is refused", async () => {
+  expect(await findEngine(mockEngine({ KernelVersion: "6.10.0-linuxkit" }))).toMatchObject({
+    engine: null,
+    problem: expect.stringContaining("6.10.0-linuxkit"),
+  });
 });
 
 test("each kind of engine gets the GPU's group in its own way", () => {
