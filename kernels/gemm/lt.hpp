@@ -64,11 +64,12 @@ class Lt {
   static constexpr int kProposals = 4;
 
   struct Plan {
-    KG_LT(MatmulDesc_t) operation;
+    KG_LT(MatmulDesc_t) operation = nullptr;
     KG_LT(MatrixLayout_t) a, b, c;
     std::vector<KG_LT(MatmulHeuristicResult_t)> algorithms;
 
     ~Plan() {
+      if (!operation) return;
       for (auto layout : {a, b, c}) KG_CHECK_BLAS(KG_LT(MatrixLayoutDestroy)(layout));
       KG_CHECK_BLAS(KG_LT(MatmulDescDestroy)(operation));
     }
@@ -77,7 +78,9 @@ class Lt {
   std::shared_ptr<Plan> plan(const BlasType& type, const Shape& shape) const {
     const auto made = std::make_shared<Plan>();
     const int32_t onA = operationOn(shape, 0), onB = operationOn(shape, 1);
-    KG_CHECK_BLAS(KG_LT(MatmulDescCreate)(&made->operation, type.compute, type.scale));
+    KG_LT(MatmulDesc_t) operation;
+    if (KG_LT(MatmulDescCreate)(&operation, type.compute, type.scale) != KG_BLAS(STATUS_SUCCESS)) return made;
+    made->operation = operation;
     KG_CHECK_BLAS(KG_LT(MatmulDescSetAttribute)(made->operation, KG_LT_CONSTANT(MATMUL_DESC_TRANSA), &onA, sizeof onA));
     KG_CHECK_BLAS(KG_LT(MatmulDescSetAttribute)(made->operation, KG_LT_CONSTANT(MATMUL_DESC_TRANSB), &onB, sizeof onB));
     const size_t rowsOfA = shape.strideOfA(), rowsOfB = shape.strideOfB();

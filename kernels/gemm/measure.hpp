@@ -23,10 +23,9 @@ struct Offer {
 class Gemm {
  public:
   explicit Gemm(const Arguments& arguments)
-      : shape{side(arguments, "m"), side(arguments, "n"), side(arguments, "k"), arguments.text("layout", "tn")},
-        maxSeconds(arguments.number("maxSeconds", 1)) {
-    if (arguments.choices("layout", "tn", {"nn", "nt", "tn", "tt"}).size() != 1) refuse("layout", "one layout", shape.layout);
-  }
+      : shape{side(arguments, "m"), side(arguments, "n"), side(arguments, "k"), arguments.choice("layout", "tn", {"nn", "nt", "tn", "tt"})},
+        maxSeconds(arguments.number("maxSeconds", 1)),
+        load(arguments.choice("load", "sustained", {"burst", "sustained"})) {}
 
   void skip(const std::string& dtype, const std::string& reason, const std::string& why) const { reportSkip(params(dtype), reason, why); }
 
@@ -50,9 +49,7 @@ class Gemm {
 
     const Candidate& chosen = choose(offer.candidates);
     product.c.poison();
-    // A GPU begins at its boost clock and falls to what its power limit allows. It is the latter that is measured.
-    runFor(maxSeconds / 2, chosen);
-    const auto seconds = sample(maxSeconds, [&](int count, int batch) { return timeLaunches(count, batch, chosen.launch); });
+    const auto seconds = load == "burst" ? sampleBursts(chosen) : sampleSustained(chosen);
     report(params(dtype.name), check(chosen), Json().numbers("tflops", perSecond(product.operations() / 1e12, seconds)),
            Json().text("kernel", chosen.name).number("operations", product.operations()));
   }
@@ -60,23 +57,48 @@ class Gemm {
   const Shape shape;
 
  private:
+  static constexpr double kBurstSeconds = 0.005, kRest = 3;
+
   static size_t side(const Arguments& arguments, const std::string& name) {
     const double value = arguments.number(name, 4096);
     if (value > 65536 || value != std::floor(value)) refuse(name, "a whole number up to 65536", arguments.text(name, ""));
     return value;
   }
 
-  // Gives the mean seconds of a launch.
-  static double runFor(double seconds, const Candidate& candidate) {
-    const double once = timeLaunches(1, 1, candidate.launch)[0];
-    return timeLaunches(1, std::clamp(seconds / once, 1.0, 1e5), candidate.launch)[0];
+  static int launchesIn(double seconds, const Candidate& candidate) {
+    return std::clamp(seconds / timeLaunches(1, 1, candidate.launch)[0], 1.0, 1e5);
+  }
+
+  // Rests keep the GPU under its power limit, where the speed is that of the kernel and not of the cooling.
+  static double timeBurst(int batch, const Candidate& candidate) {
+    const double seconds = timeLaunches(1, batch, candidate.launch)[0];
+    std::this_thread::sleep_for(std::chrono::duration<double>(kRest * seconds * (batch + 1)));
+    return seconds;
+  }
+
+  std::vector<double> sampleBursts(const Candidate& candidate) const {
+    const int launches = launchesIn(kBurstSeconds, candidate);
+    return sampleBatches(maxSeconds / (1 + kRest) * launches / (launches + 1), launches, [&](int count, int batch) {
+      std::vector<double> seconds;
+      for (int index = 0; index < count; index++) seconds.push_back(timeBurst(batch, candidate));
+      return seconds;
+    });
+  }
+
+  // At its power limit a GPU's clock swings to and fro, so the samples are long, and follow a warm-up.
+  std::vector<double> sampleSustained(const Candidate& candidate) const {
+    const int batch = launchesIn(maxSeconds / 10, candidate);
+    timeLaunches(3, batch, candidate.launch);
+    return timeLaunches(10, batch, candidate.launch);
   }
 
   // Rounds are interleaved, as the clock drifts. A later candidate must win clearly, so that repeats choose alike.
   const Candidate& choose(const std::vector<Candidate>& candidates) const {
+    if (candidates.size() == 1) return candidates[0];
+    const int batch = launchesIn(kBurstSeconds, candidates[0]);
     std::vector<std::vector<double>> seconds(candidates.size());
-    for (int round = 0; round < 3 && candidates.size() > 1; round++) {
-      for (size_t index = 0; index < candidates.size(); index++) seconds[index].push_back(runFor(maxSeconds / 50, candidates[index]));
+    for (int round = 0; round < 3; round++) {
+      for (size_t index = 0; index < candidates.size(); index++) seconds[index].push_back(timeBurst(batch, candidates[index]));
     }
     size_t best = 0;
     for (size_t index = 1; index < candidates.size(); index++) {
@@ -90,6 +112,7 @@ class Gemm {
   }
 
   const double maxSeconds;
+  const std::string load;
   Threads threads;
 };
 

@@ -36,8 +36,6 @@ Offer offerFor(Product& product, const hipDeviceProp_t& device) {
   if (product.shape.layout != "tn") return offer;
 #ifdef KG_CUDA
   propose<Element, Tiling<128, 256, 64, 2, 4, 3, 32>>(offer, product, device);
-  propose<Element, Tiling<128, 128, 32, 2, 2, 4, 32>>(offer, product, device);
-  propose<Element, Tiling<128, 128, 64, 2, 2, 3, 32>>(offer, product, device);
 #else
   if (device.warpSize == 64) proposePortable<Element, 64>(offer, product, device);
 #endif

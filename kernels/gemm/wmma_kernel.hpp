@@ -48,19 +48,25 @@ __global__ __launch_bounds__(T::threads) void wmmaKernel(const Pack* __restrict_
 #pragma unroll
   for (int index = 0; index < T::down * T::across; index++) wmma::fill_fragment(sums[index / T::across][index % T::across], 0.0f);
 
-  const auto multiply = [&](int stage, int slice) {
-    constexpr unsigned stride = T::paddedPacks * 8;
-    const Element* tile = reinterpret_cast<const Element*>(shared + stage * T::stagePacks) + slice * 16;
+  // Sixteen of k.
+  struct Slice {
     wmma::fragment<wmma::matrix_a, 16, 16, 16, Element, wmma::row_major> a[T::down];
     wmma::fragment<wmma::matrix_b, 16, 16, 16, Element, wmma::col_major> b[T::across];
+  };
+  constexpr int slices = T::depth / 16;
+  const auto read = [&](Slice& into, int stage, int slice) {
+    constexpr unsigned stride = T::paddedPacks * 8;
+    const Element* tile = reinterpret_cast<const Element*>(shared + stage * T::stagePacks) + slice * 16;
 #pragma unroll
-    for (int row = 0; row < T::down; row++) wmma::load_matrix_sync(a[row], tile + (waveRow + row * 16) * stride, stride);
+    for (int row = 0; row < T::down; row++) wmma::load_matrix_sync(into.a[row], tile + (waveRow + row * 16) * stride, stride);
 #pragma unroll
-    for (int column = 0; column < T::across; column++) wmma::load_matrix_sync(b[column], tile + (T::rows + waveColumn + column * 16) * stride, stride);
+    for (int column = 0; column < T::across; column++) wmma::load_matrix_sync(into.b[column], tile + (T::rows + waveColumn + column * 16) * stride, stride);
+  };
+  const auto multiply = [&](const Slice& from) {
 #pragma unroll
     for (int row = 0; row < T::down; row++) {
 #pragma unroll
-      for (int column = 0; column < T::across; column++) wmma::mma_sync(sums[row][column], a[row], b[column], sums[row][column]);
+      for (int column = 0; column < T::across; column++) wmma::mma_sync(sums[row][column], from.a[row], from.b[column], sums[row][column]);
     }
   };
 
@@ -76,26 +82,47 @@ __global__ __launch_bounds__(T::threads) void wmmaKernel(const Pack* __restrict_
 #pragma unroll
       for (int load = 0; load < T::loads; load++) next[load] = *source(load, step + 1 < steps ? step + 1 : step);
 #pragma unroll
-      for (int slice = 0; slice < T::depth / 16; slice++) multiply(step % 2, slice);
+      for (int slice = 0; slice < slices; slice++) {
+        Slice inputs;
+        read(inputs, step % 2, slice);
+        multiply(inputs);
+      }
     }
   } else {
 #ifdef KG_CUDA
-    const auto fetch = [&](int step) {
-      if (step < steps) {
+    // A tile is fetched in parts between the multiplications. Past the end the last one is fetched again, which costs
+    // less than a branch.
+    const auto fetch = [&](int step, int stage, int part) {
 #pragma unroll
-        for (int load = 0; load < T::loads; load++) __pipeline_memcpy_async(target(load, step % T::stages), source(load, step), sizeof(Pack));
+      for (int load = part; load < T::loads; load += slices - 1) {
+        __pipeline_memcpy_async(target(load, stage), source(load, min(step, steps - 1)), sizeof(Pack));
       }
-      __pipeline_commit();
+      if (part == slices - 2) __pipeline_commit();
     };
-    for (int step = 0; step < T::stages - 1; step++) fetch(step);
-    for (int step = 0; step < steps; step++) {
+    const auto awaitTile = [] {
       __pipeline_wait_prior(T::stages - 2);
       __syncthreads();
-      multiply(step % T::stages, 0);
-      fetch(step + T::stages - 1);
+    };
 #pragma unroll
-      for (int slice = 1; slice < T::depth / 16; slice++) multiply(step % T::stages, slice);
+    for (int index = 0; index < (T::stages - 1) * (slices - 1); index++) fetch(index / (slices - 1), index / (slices - 1), index % (slices - 1));
+    // The next slice is always on its way to the registers, even across the barrier.
+    Slice inputs[2];
+    awaitTile();
+    read(inputs[0], 0, 0);
+    for (int step = 0, stage = 0, spare = T::stages - 1; step < steps; step++) {
+#pragma unroll
+      for (int slice = 0; slice < slices; slice++) {
+        if (slice == slices - 1) {
+          awaitTile();
+          spare = stage;
+          stage = stage + 1 == T::stages ? 0 : stage + 1;
+        }
+        read(inputs[(slice + 1) % 2], stage, (slice + 1) % slices);
+        if (slice < slices - 1) fetch(step + T::stages - 1, spare, slice);
+        multiply(inputs[slice % 2]);
+      }
     }
+    __pipeline_wait_prior(0);
 #endif
   }
 

@@ -85,6 +85,7 @@ class Buffer {
 
   // Valid until the next read.
   const char* read(size_t offset, size_t length) {
+    KG_CHECK(hipDeviceSynchronize());
     if (isOnHost()) return as<char>() + offset;
     staging.resize(std::max(staging.size(), length));
     KG_CHECK(hipMemcpy(staging.data(), as<char>() + offset, length, hipMemcpyDefault));

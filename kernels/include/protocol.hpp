@@ -134,6 +134,12 @@ class Arguments {
     return split(given);
   }
 
+  std::string choice(const std::string& name, const std::string& fallback, const Names& known) const {
+    const Names chosen = choices(name, fallback, known);
+    if (chosen.size() != 1) refuse(name, "one value", text(name, fallback));
+    return chosen[0];
+  }
+
   const Names words;
 
  private:

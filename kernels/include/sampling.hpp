@@ -25,18 +25,23 @@ inline bool isEnough(const std::vector<double>& seconds, int batch, double maxSe
   return total >= 0.5 && std::sqrt(squares / (seconds.size() - 1)) < 0.005 * mean;
 }
 
-// `time(count, batch)` gives `count` samples, each the mean seconds of `batch` runs. Short work is batched,
-// so that the timer's own cost stays small and 1,000 samples can fill `maxSeconds`.
+// `time(count, batch)` gives `count` samples, each the mean seconds of `batch` runs.
 template <typename Time>
-std::vector<double> sample(double maxSeconds, Time time) {
-  const double wanted = std::min(maxSeconds / 1000, 0.01);
-  int batch = 1;
-  while (batch < 4096 && median(time(3, batch)) * batch < wanted) batch *= 2;
+std::vector<double> sampleBatches(double maxSeconds, int batch, Time time) {
   std::vector<double> seconds;
   while (!isEnough(seconds, batch, maxSeconds)) {
     for (double taken : time(10, batch)) seconds.push_back(taken);
   }
   return seconds;
+}
+
+// Short work is batched, so that the timer's own cost stays small and 1,000 samples can fill `maxSeconds`.
+template <typename Time>
+std::vector<double> sample(double maxSeconds, Time time) {
+  const double wanted = std::min(maxSeconds / 1000, 0.01);
+  int batch = 1;
+  while (batch < 4096 && median(time(3, batch)) * batch < wanted) batch *= 2;
+  return sampleBatches(maxSeconds, batch, time);
 }
 
 // Such samples by the host's clock, for work that has ended when it returns.

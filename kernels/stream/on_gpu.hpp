@@ -22,7 +22,7 @@ __global__ void fillKernel(T* a, T* b, size_t count) {
   }
 }
 
-// Each thread has all its loads in flight before it uses one. Arrays are whole MiB, so every tile is full.
+// Each thread has all its loads in flight before it uses one.
 template <typename T, Op op, int unroll, bool streaming>
 struct Tile {
   __device__ Tile(const Pack* __restrict__ a, const Pack* __restrict__ b, size_t first) {
@@ -41,11 +41,16 @@ struct Tile {
   Pack left[unroll], right[unroll];
 };
 
-// Each row of the grid is one pass over the arrays.
+// Each row of the grid is one pass over the arrays. Where a block's size does not divide them, its last threads repeat
+// the last pack. A block that stores `together` makes the memory turn from reading to writing less often.
 template <typename T, Op op, int unroll, bool streaming>
-__global__ __launch_bounds__(kMaxBlock) void mapKernel(const Pack* __restrict__ a, const Pack* __restrict__ b, Pack* __restrict__ out) {
-  const size_t first = size_t(blockIdx.x) * blockDim.x * unroll + threadIdx.x;
+__global__ __launch_bounds__(kMaxBlock) void mapKernel(const Pack* __restrict__ a, const Pack* __restrict__ b, Pack* __restrict__ out, size_t packs,
+                                                       bool together) {
+  size_t first = size_t(blockIdx.x) * blockDim.x * unroll + threadIdx.x;
+  if (unroll == 1 && first >= packs) first = packs - 1;
   const Tile<T, op, unroll, streaming> tile(a, b, first);
+  // The vote is on loaded values, so that the barrier waits for them.
+  if (unroll == 1 && together) __syncthreads_or(tile.left[0].x + tile.right[0].x == 0);
 #pragma unroll
   for (int step = 0; step < unroll; step++) {
     Lanes<T> lanes;
@@ -87,9 +92,11 @@ struct Variant {
   bool streaming;
   // Only dot has a grid of its own choosing.
   unsigned blocksPerUnit;
+  bool together;
 
   Json describe() const {
-    return Json().number("block", block).number("unroll", unroll).number("streaming", streaming).number("blocksPerUnit", blocksPerUnit);
+    Json fields = Json().number("block", block).number("unroll", unroll).number("streaming", streaming);
+    return fields.number("blocksPerUnit", blocksPerUnit).number("together", together);
   }
 };
 
@@ -138,7 +145,11 @@ class Arrays {
     for (unsigned blocksPerUnit : op == Op::dot ? std::vector<unsigned>{4, 32} : std::vector<unsigned>{0})
       for (unsigned block : {128u, 256u, 512u, kMaxBlock})
         for (int unroll : {1, 2, 4})
-          for (bool streaming : {false, true}) all.push_back({block, unroll, streaming, blocksPerUnit});
+          for (bool streaming : {false, true}) all.push_back({block, unroll, streaming, blocksPerUnit, false});
+    // The odd sizes leave fewer threads on a compute unit, and so fewer loads in flight.
+    if (op != Op::dot)
+      for (unsigned block : {512u, 704u, 768u, 832u, kMaxBlock})
+        for (bool streaming : {false, true}) all.push_back({block, 1, streaming, 0, true});
     return all;
   }
 
@@ -162,7 +173,7 @@ class Arrays {
   const unsigned passes;
 
  private:
-  size_t tiles(const Variant& variant) const { return a.bytes / sizeof(Pack) / variant.block / variant.unroll; }
+  size_t tiles(const Variant& variant) const { return (a.bytes / sizeof(Pack) / variant.unroll + variant.block - 1) / variant.block; }
 
   template <Op op, int unroll>
   void launch(const Variant& variant) {
@@ -176,7 +187,7 @@ class Arrays {
     if constexpr (op == Op::dot) {
       dotKernel<T, unroll, streaming><<<grid, variant.block>>>(a.as<Pack>(), b.as<Pack>(), out.as<double>(), a.bytes / sizeof(Pack));
     } else {
-      mapKernel<T, op, unroll, streaming><<<grid, variant.block>>>(a.as<Pack>(), b.as<Pack>(), out.as<Pack>());
+      mapKernel<T, op, unroll, streaming><<<grid, variant.block>>>(a.as<Pack>(), b.as<Pack>(), out.as<Pack>(), a.bytes / sizeof(Pack), variant.together);
     }
   }
 

@@ -14,10 +14,12 @@ struct Task {
   std::string dtype, memory;
   size_t arrayMib;
   double maxSeconds;
+  // Results that do not name their memory are of the device's own.
+  bool namesMemory;
 
   Json params() const {
     Json all = Json().text("dtype", dtype).number("arrayMib", arrayMib);
-    return memory == "device" ? all : all.text("memory", memory);
+    return namesMemory ? all.text("memory", memory) : all;
   }
 };
 
@@ -113,12 +115,13 @@ int main(int count, char** values) {
   const double maxSeconds = arguments.number("maxSeconds", 1);
   const auto dtypes = arguments.choices("dtype", "fp64", {"fp64", "fp32", "fp16", "bf16"});
   const auto memories = arguments.choices("memory", "device", {"device", "uncached", "managed", "pinned"});
+  const bool namesMemory = !arguments.text("memory", "").empty();
   Threads threads;
   const Device device(threads);
   for (const std::string& memory : memories) {
     const bool isAuto = arguments.text("arrayMib", "auto") == "auto";
     for (size_t mib : isAuto ? std::vector<size_t>{device.arrayMib(memory)} : arguments.sizes("arrayMib", "")) {
-      for (const std::string& dtype : dtypes) run({dtype, memory, mib, maxSeconds}, device, threads);
+      for (const std::string& dtype : dtypes) run({dtype, memory, mib, maxSeconds, namesMemory}, device, threads);
     }
   }
   return finish();

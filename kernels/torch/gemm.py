@@ -1,6 +1,7 @@
 """Matrix products by PyTorch, on data made and checked as kernels/gemm/product.hpp describes."""
 
 import sys
+import time
 from dataclasses import dataclass
 
 import harness
@@ -12,6 +13,8 @@ from harness import reporting, torch_device
 TOLERANCES = {"fp64": 2**-40, "fp32": 2**-14, "tf32": 2**-9, "fp16": 2**-8, "bf16": 2**-6}
 TOLERANCES |= {"complex32": 2**-7, "complex64": 2**-13, "complex128": 2**-40}
 FP8_TOLERANCE = 2**-5
+# As in kernels/gemm/measure.hpp, which gives the reasons.
+BURST_SECONDS, REST = 0.005, 3
 
 
 @dataclass(frozen=True)
@@ -68,11 +71,13 @@ class Product:
         expected = self.expected.to(self.out.dtype).long() if self.is_exact else self.expected
         typical = (k * (2 if self.dtype.is_complex else 1)) ** 0.5 / 3
         slack = 0 if self.is_exact else TOLERANCES.get(self.name, FP8_TOLERANCE)
-        limits = slack * (expected.abs() + typical)
+        # Twice over, so that a difference of turns needs no remainder.
+        expected, limits = expected.repeat(2), (slack * (expected.abs() + typical)).repeat(2)
         misses, rows = 0, max(1, (1 << 20) // self.shape.m)
-        for found, turns in zip(self.out.split(rows), self.turns_b.split(rows), strict=True):
-            at = (turns[:, None] - self.turns_a) % k
-            misses += int((~((found.cpu().to(expected.dtype) - expected[at]).abs() <= limits[at])).sum())
+        for found, turns in zip(self.out.cpu().split(rows), (self.turns_b + k).split(rows), strict=True):
+            at = turns[:, None] - self.turns_a
+            is_close = (found.to(expected.dtype) - expected.take(at)).abs() <= limits.take(at)
+            misses += found.numel() - int(is_close.count_nonzero())
         return misses
 
 
@@ -112,7 +117,28 @@ def has_tf32(device: torch.device) -> bool:
     )
 
 
-def measure(name: str, dtype: torch.dtype | None, shape: Shape, device: torch.device, max_seconds: float) -> None:
+def launches_in(seconds: float, take: harness.Timer) -> int:
+    return int(min(max(seconds / take(1, 1)[0], 1), 1e5))
+
+
+def sample_bursts(max_seconds: float, take: harness.Timer) -> list[float]:
+    def burst(batch: int) -> float:
+        (seconds,) = take(1, batch)
+        time.sleep(REST * seconds * (batch + 1))
+        return seconds
+
+    launches = launches_in(BURST_SECONDS, take)
+    busy = max_seconds / (1 + REST) * launches / (launches + 1)
+    return harness.sample_batches(busy, launches, lambda count, batch: [burst(batch) for _ in range(count)])
+
+
+def sample_sustained(max_seconds: float, take: harness.Timer) -> list[float]:
+    return take(13, launches_in(max_seconds / 10, take))[3:]
+
+
+def measure(
+    name: str, dtype: torch.dtype | None, shape: Shape, device: torch.device, arguments: dict[str, str]
+) -> None:
     params = {"dtype": name, "m": shape.m, "n": shape.n, "k": shape.k, "layout": shape.layout}
     if obstacle := find_obstacle(name, dtype, shape, device):
         return harness.report_skip(params, *obstacle)
@@ -125,12 +151,11 @@ def measure(name: str, dtype: torch.dtype | None, shape: Shape, device: torch.de
     if device.type == "cpu" and min(harness.timer(device, small.launch)(3, 1)) * scale > 5:
         return harness.report_skip(params, "too-large", "One product would take this CPU more than 5 s.")
     product = Product(name, dtype, shape, device)
-    take = harness.timer(device, product.launch)
-    once = take(1, 1)[0]
+    # The first product loads and tunes kernels.
+    product.launch()
     harness.poison(product.out)
-    # A GPU begins at its boost clock and falls to what its power limit allows. It is the latter that is measured.
-    take(1, int(min(max(max_seconds / 2 / once, 1), 1e5)))
-    seconds = harness.sample(max_seconds, take)
+    sample = sample_bursts if arguments["load"] == "burst" else sample_sustained
+    seconds = sample(float(arguments["maxSeconds"]), harness.timer(device, product.launch))
     operations = (8 if dtype.is_complex else 2) * shape.m * shape.n * shape.k
     rates = harness.per_second(operations / 1e12, seconds)
     return harness.report(params, {"tflops": rates}, name, product.count_misses(), shape.m * shape.n)
@@ -149,7 +174,7 @@ def main() -> int:
     is_fnuz = find_gfx(device).startswith("gfx94")
     dtypes["fp8"] = dtypes.pop("float8_e4m3fnuz" if is_fnuz else "float8_e4m3fn", None)
     for name in harness.choose(arguments["dtype"], list(dtypes)):
-        measure(name, dtypes.get(name), shape, device, float(arguments["maxSeconds"]))
+        measure(name, dtypes.get(name), shape, device, arguments)
     return harness.finish()
 
 

@@ -92,6 +92,10 @@ def sample(max_seconds: float, take: Timer) -> list[float]:
     batch = 1
     while batch < 4096 and statistics.median(take(3, batch)) * batch < min(max_seconds / 1000, 0.01):
         batch *= 2
+    return sample_batches(max_seconds, batch, take)
+
+
+def sample_batches(max_seconds: float, batch: int, take: Timer) -> list[float]:
     seconds: list[float] = []
     while True:
         seconds += take(10, batch)

@@ -1,11 +1,14 @@
 import { z } from "zod";
-import type { Params } from "../../schema/result.ts";
+import { type Params, PHASES, type Phase } from "../../schema/result.ts";
 import { protocolReader, toProtocolArguments } from "./protocol.ts";
 import type { Step, Workload } from "./workload.ts";
 
 /** What the value `sweep` stands for, by parameter. */
 export type Sweeps = Record<string, readonly number[]>;
 type Program = Pick<Workload, "tool" | "command" | "reader">;
+
+/** A slow GPU, or eight of them, takes many times as long as the usual one. */
+const TIMEOUT_SECONDS: Record<Phase, number> = { check: 600, performance: 1800, extended: 3600 };
 
 export const MIB = 2 ** 20;
 export const MaxSeconds = z.number().positive().max(600);
@@ -40,14 +43,29 @@ export function torchProgram(script: string, sweeps: Sweeps = {}): Program {
   };
 }
 
-export function step(params: Params, expectedSeconds: number): Step {
-  // A slow GPU, or eight of them, takes many times as long as the usual one.
-  return { params, expectedSeconds, timeoutSeconds: Math.max(600, 15 * expectedSeconds) };
+export type PlainStep = Omit<Step, "timeoutSeconds">;
+
+export function step(params: Params, expectedSeconds: number): PlainStep {
+  return { params, expectedSeconds };
+}
+
+/** The steps of a phase share a timeout, so that those which a suite's parameters make equal are run once. */
+export function inPhases(steps: Partial<Record<Phase, PlainStep[]>>): Workload["phases"] {
+  return Object.fromEntries(
+    PHASES.flatMap((phase) =>
+      steps[phase] ? [[phase, steps[phase].map((it) => ({ ...it, timeoutSeconds: TIMEOUT_SECONDS[phase] }))]] : [],
+    ),
+  );
 }
 
 /** `first` times each power of `factor`, up to `last`. */
 export function series(first: number, last: number, factor: number): number[] {
   return first > last ? [] : [first, ...series(first * factor, last, factor)];
+}
+
+export function autoOr(least: number, most: number): z.ZodType<string | number> {
+  const message = `expected auto, or ${least} to ${most}`;
+  return z.union([z.literal("auto"), z.int(message).min(least, message).max(most, message)], message);
 }
 
 /** A parameter that is `all`, or one or more names with commas between. */

@@ -1,6 +1,18 @@
 import { z } from "zod";
-import { MaxSeconds, MIB, nativeProgram, series, sizes, someOf, step, torchProgram } from "./benchmark-parts.ts";
-import type { Step, Workload } from "./workload.ts";
+import {
+  autoOr,
+  inPhases,
+  MaxSeconds,
+  MIB,
+  nativeProgram,
+  type PlainStep,
+  series,
+  sizes,
+  someOf,
+  step,
+  torchProgram,
+} from "./benchmark-parts.ts";
+import type { Workload } from "./workload.ts";
 
 const OPERATIONS = ["all_reduce", "all_gather", "reduce_scatter", "broadcast", "alltoall", "sendrecv"];
 const DTYPES = ["fp32", "fp64", "fp16", "bf16", "int32", "int8"];
@@ -9,7 +21,7 @@ const TRANSPORTS = ["p2p", "shm", "rdma", "network", "socket", "unknown"];
 const USUAL_SIZES = [1024, 64 * MIB, 1024 * MIB].join(",");
 const SWEEPS = { bytes: series(64, 1024 * MIB, 4) };
 
-function exchange(op: string, dtype: string, bytes: number | string, maxSeconds: number, expected: number): Step {
+function exchange(op: string, dtype: string, bytes: number | string, maxSeconds: number, expected: number): PlainStep {
   return step({ op, dtype, bytes, ranks: "auto", maxSeconds, waitSeconds: 180 }, expected);
 }
 
@@ -21,14 +33,14 @@ const SHARED = {
     op: someOf(OPERATIONS),
     dtype: someOf(DTYPES),
     bytes: sizes(["sweep"], 65_536 * MIB),
-    ranks: z.union([z.literal("auto"), z.int().min(2).max(64)], "expected auto, or 2 to 64"),
+    ranks: autoOr(2, 64),
     maxSeconds: MaxSeconds,
     waitSeconds: z.number().positive().max(3600),
   },
   options: {},
   vocabulary: ["auto", "all", "sweep", USUAL_SIZES, ...OPERATIONS, ...DTYPES, ...TRANSPORTS],
   metrics: ["bus_bandwidth_gbps", "bandwidth_gbps", "latency_us"],
-  phases: {
+  phases: inPhases({
     check: [exchange("all", "fp32", 4 * MIB, 0.1, 30)],
     performance: [
       exchange("all", "fp32", USUAL_SIZES, 2, 90),
@@ -36,7 +48,7 @@ const SHARED = {
       exchange("all_reduce", "fp32", 8192 * MIB, 2, 40),
     ],
     extended: [exchange("all", "fp32", "sweep", 0.5, 120), exchange("all_reduce", "all", 64 * MIB, 0.5, 40)],
-  },
+  }),
 } satisfies Partial<Workload>;
 
 export const collective: Workload = {

@@ -1,9 +1,21 @@
 import { z } from "zod";
-import { MaxSeconds, nativeProgram, someOf, step, TORCH_DTYPES, torchProgram } from "./benchmark-parts.ts";
-import type { Step, Workload } from "./workload.ts";
+import type { Params } from "../../schema/result.ts";
+import {
+  autoOr,
+  inPhases,
+  MaxSeconds,
+  nativeProgram,
+  type PlainStep,
+  someOf,
+  step,
+  TORCH_DTYPES,
+  torchProgram,
+} from "./benchmark-parts.ts";
+import type { Workload } from "./workload.ts";
 
 const DTYPES = ["fp64", "fp32", "tf32", "fp16", "bf16", "fp8", "int8", "complex64", "complex128"];
 const LAYOUTS = ["nn", "nt", "tn", "tt"] as const;
+const LOADS = ["burst", "sustained"] as const;
 const HALVES = "fp16,bf16";
 const COMMON = "fp32,fp16,bf16";
 const USUAL = "fp64,fp32,tf32,fp16,bf16,fp8,int8";
@@ -22,16 +34,35 @@ const SWEEP: Shape[] = [
 const SMALL: Shape = [1536, 1024, 2048];
 const LARGE: Shape = [8192, 8192, 8192];
 
-function product([m, n, k]: Shape, dtype: string, maxSeconds: number, expectedSeconds: number, layout = "tn"): Step {
-  return step({ m, n, k, layout, dtype, maxSeconds }, expectedSeconds);
+function product(
+  [m, n, k]: Shape,
+  dtype: string,
+  maxSeconds: number,
+  expectedSeconds: number,
+  rest: Params = {},
+): PlainStep {
+  return step({ m, n, k, layout: "tn", dtype, load: "sustained", maxSeconds, ...rest }, expectedSeconds);
+}
+
+/** The kernel's speed in bursts, and what power and cooling leave of it. */
+function bothLoads(shape: Shape, dtype: string, expectedSeconds: number): PlainStep[] {
+  return [product(shape, dtype, 4, expectedSeconds, { load: "burst" }), product(shape, HALVES, 8, 30)];
 }
 
 function describe(dtypes: string[], side: z.ZodType<number | string> = Side) {
   return {
     version: 1,
-    params: { m: side, n: side, k: side, layout: z.enum(LAYOUTS), dtype: someOf(dtypes), maxSeconds: MaxSeconds },
+    params: {
+      m: side,
+      n: side,
+      k: side,
+      layout: z.enum(LAYOUTS),
+      load: z.enum(LOADS),
+      dtype: someOf(dtypes),
+      maxSeconds: MaxSeconds,
+    },
     options: {},
-    vocabulary: ["auto", "all", HALVES, COMMON, USUAL, ...LAYOUTS, ...dtypes],
+    vocabulary: ["auto", "all", HALVES, COMMON, USUAL, ...LAYOUTS, ...LOADS, ...dtypes],
     metrics: ["tflops"],
   } satisfies Partial<Workload>;
 }
@@ -42,15 +73,15 @@ export const gemm: Workload = {
   backends: ["hip", "cuda"],
   native: { source: "gemm/gemm.hip", libraries: ["hipblas"], optionalLibraries: ["hipblaslt"] },
   ...describe(DTYPES),
-  phases: {
+  phases: inPhases({
     check: [product(SMALL, COMMON, 0.1, 20)],
-    performance: [product(LARGE, USUAL, 4, 90)],
+    performance: bothLoads(LARGE, USUAL, 70),
     extended: [
       product([4096, 4096, 4096], "all", 2, 60),
       ...SWEEP.map((shape) => product(shape, COMMON, 1, 20)),
-      ...["nn", "nt", "tt"].map((layout) => product(LARGE, COMMON, 1, 20, layout)),
+      ...["nn", "nt", "tt"].map((layout) => product(LARGE, COMMON, 1, 20, { layout })),
     ],
-  },
+  }),
   ...nativeProgram(),
 };
 
@@ -60,11 +91,11 @@ export const gemmWmma: Workload = {
   backends: ["hip", "cuda"],
   native: { source: "gemm/wmma.hip", libraries: ["rocwmma"] },
   ...describe(DTYPES),
-  phases: {
+  phases: inPhases({
     check: [product(SMALL, HALVES, 0.1, 20)],
-    performance: [product(LARGE, HALVES, 4, 30)],
+    performance: bothLoads(LARGE, HALVES, 20),
     extended: SWEEP.map((shape) => product(shape, HALVES, 1, 10)),
-  },
+  }),
   ...nativeProgram(),
 };
 
@@ -72,17 +103,11 @@ export const gemmTorch: Workload = {
   id: "gemm-torch",
   summary: "Matrix products by PyTorch, in every dtype that it has, with every element checked",
   backends: ["cpu", "hip", "cuda"],
-  ...describe(
-    [...new Set([...DTYPES, ...TORCH_DTYPES])],
-    z.union([z.literal("auto"), Side], "expected auto, or 1 to 65536"),
-  ),
-  phases: {
+  ...describe([...new Set([...DTYPES, ...TORCH_DTYPES])], autoOr(1, 65_536)),
+  phases: inPhases({
     check: [product([384, 256, 512], COMMON, 0.1, 20)],
-    performance: [product(["auto", "auto", "auto"], USUAL, 4, 90)],
-    extended: [
-      product([1024, 1024, 1024], "all", 0.5, 60),
-      ...SWEEP.map((shape) => product(shape, COMMON, 1, 30)),
-    ],
-  },
+    performance: bothLoads(["auto", "auto", "auto"], USUAL, 70),
+    extended: [product([1024, 1024, 1024], "all", 0.5, 60), ...SWEEP.map((shape) => product(shape, COMMON, 1, 30))],
+  }),
   ...torchProgram("gemm.py"),
 };

@@ -1,4 +1,5 @@
 import {
+  inPhases,
   MaxSeconds,
   nativeProgram,
   series,
@@ -30,11 +31,13 @@ export const stream: Workload = {
   phases: {
     check: [{ params: { arrayMib: "auto", maxSeconds: 0.5 }, timeoutSeconds: 300, expectedSeconds: 20 }],
     performance: [{ params: { arrayMib: "auto", maxSeconds: 15 }, timeoutSeconds: 600, expectedSeconds: 40 }],
-    extended: [
-      step({ arrayMib: "auto", dtype: "all", maxSeconds: 1 }, 60),
-      step({ arrayMib: "sweep", maxSeconds: 0.3 }, 40),
-      step({ arrayMib: "auto", memory: OTHER_MEMORIES, maxSeconds: 1 }, 60),
-    ],
+    ...inPhases({
+      extended: [
+        step({ arrayMib: "auto", dtype: "all", maxSeconds: 1 }, 60),
+        step({ arrayMib: "sweep", maxSeconds: 0.3 }, 40),
+        step({ arrayMib: "auto", memory: OTHER_MEMORIES, maxSeconds: 1 }, 60),
+      ],
+    }),
   },
   ...nativeProgram(SWEEPS),
 };
@@ -48,13 +51,13 @@ export const streamTorch: Workload = {
   options: {},
   vocabulary: [...WORDS, ...TORCH_DTYPES],
   metrics: ["bandwidth_gbps"],
-  phases: {
+  phases: inPhases({
     check: [step({ arrayMib: 128, dtype: "fp32", maxSeconds: 0.2 }, 15)],
     performance: [step({ arrayMib: "auto", dtype: "fp64", maxSeconds: 15 }, 40)],
     extended: [
       step({ arrayMib: "auto", dtype: "all", maxSeconds: 0.5 }, 240),
       step({ arrayMib: "sweep", dtype: "fp64", maxSeconds: 0.3 }, 30),
     ],
-  },
+  }),
   ...torchProgram("stream.py", SWEEPS),
 };

@@ -1,4 +1,4 @@
-import { MaxSeconds, MIB, nativeProgram, series, sizes, step } from "./benchmark-parts.ts";
+import { inPhases, MaxSeconds, MIB, nativeProgram, series, sizes, step } from "./benchmark-parts.ts";
 import type { Workload } from "./workload.ts";
 
 const OPERATIONS = ["h2d", "d2h", "d2d", "p2p", "zero_copy", "launch", "launch_queued", "host_latency", "host_read"];
@@ -14,10 +14,10 @@ export const transfer: Workload = {
   options: {},
   vocabulary: ["auto", "sweep", ...OPERATIONS, "dma", "kernel", "pinned", "pageable"],
   metrics: ["bandwidth_gbps", "latency_us"],
-  phases: {
+  phases: inPhases({
     check: [step({ bytes: 32 * MIB, maxSeconds: 0.1 }, 15)],
     performance: [step({ bytes: "auto", maxSeconds: 2 }, 60)],
     extended: [step({ bytes: "sweep", maxSeconds: 0.2 }, 90)],
-  },
+  }),
   ...nativeProgram({ bytes: series(4096, 256 * MIB, 4) }),
 };

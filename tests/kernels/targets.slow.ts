@@ -1,0 +1,66 @@
+// Nothing here needs a GPU: the programs are compiled and linked by Debian 13's ROCm, and not run.
+import { existsSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { execa } from "execa";
+import { expect, test } from "vitest";
+import { compilerArguments } from "../../uploader/run/compile.ts";
+import { BENCHMARKS } from "../../uploader/workloads/benchmarks.ts";
+import { ROOT, scratch, user } from "../support/cli.ts";
+import { DEBIAN, useEngine } from "../support/engines.ts";
+import { lacking } from "../support/require.ts";
+
+const TARGETS = ["gfx90a", "gfx942", "gfx1100", "gfx1151"];
+const IN_DEBIAN = ["hipblas", "rccl"];
+const LIBRARIES = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "knowngood-tests/debian-13-libraries");
+
+const getEngine = useEngine("podman");
+const buildable = BENCHMARKS.flatMap(({ id, native }) =>
+  native && (native.libraries ?? []).every((name) => IN_DEBIAN.includes(name)) ? [{ id, native }] : [],
+);
+
+test("only the rocWMMA kernel is beyond Debian's ROCm", () => {
+  expect(buildable.map(({ id }) => id)).toEqual(["stream", "transfer", "gemm", "collective"]);
+});
+
+test.for(buildable)("$id builds for every target", { timeout: 400_000 }, async ({ native }, context) => {
+  if (!existsSync(LIBRARIES)) lacking(context, "the libraries that `scripts/test-image.sh --libraries` unpacks");
+  const { env } = await getEngine(context, { debian: true });
+  const out = scratch();
+  const build = async (target: string) => {
+    const paths = { kernels: "/kernels", source: `/kernels/${native.source}`, output: `/out/${target}` };
+    const mounts = [`${join(ROOT, "kernels")}:/kernels:ro`, `${LIBRARIES}/usr:/libraries:ro`, `${out}:/out`];
+    await execa(
+      "podman",
+      [
+        ...["run", "--rm", "--network=none", "--ulimit=host", ...mounts.map((mount) => `--volume=${mount}`)],
+        "--env=CPATH=/libraries/include",
+        // What hipBLAS itself needs is not there. What the program needs must be.
+        "--env=HIPCC_LINK_FLAGS_APPEND=-L/libraries/lib/x86_64-linux-gnu -Wl,--allow-shlib-undefined",
+        ...[DEBIAN, "hipcc", ...compilerArguments({ backend: "hip", target }, paths, native.libraries ?? [])],
+      ],
+      { env },
+    );
+  };
+  for (const pair of [TARGETS.slice(0, 2), TARGETS.slice(2)]) await Promise.all(pair.map(build));
+
+  for (const target of TARGETS) {
+    const program = readFileSync(join(out, target), "latin1");
+    // The collectives have no kernel of their own.
+    if (!native.libraries?.includes("rccl")) expect(program.includes(`amdhsa--${target}`)).toBe(true);
+    for (const name of native.libraries ?? []) expect(program.includes(`lib${name}.so`)).toBe(true);
+  }
+});
+
+test("a stack without a library skips the workload, and says what to install", {
+  timeout: 400_000,
+}, async (context) => {
+  const engine = await getEngine(context, { debian: true });
+  const me = user({ KNOWNGOOD_ENGINE: engine.socket });
+  const stack = { id: "bare", backend: "hip", dockerfile: "packages", args: { BASE: DEBIAN, PACKAGES: "hipcc" } };
+  const suite = me.suite({ stacks: [stack], workloads: ["gemm"], options: { gfx: "gfx1151" }, force: true });
+  const { results } = await me.json(["run", suite]);
+  expect(results).toMatchObject([
+    { status: "skip", skipReason: "not-installed", note: expect.stringMatching(/no hipBLAS .*libhipblas-dev/) },
+  ]);
+});
