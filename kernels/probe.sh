@@ -296,13 +296,6 @@ pyannote)
 vllm) probe_python vllm ;;
 esac
 
-# The host's stacks are named by their compiler where the tool has no runtime of its own to name.
-if [ "$tool" != compiler ] && { [ "$backend" = cpu ] || [ "$backend" = cuda ]; }; then
-  own=$program
-  probe_compiler
-  program=$own
-fi
-
 # With no program to say which ROCm it uses, as for a user's own command, it is the one in the usual place.
 if [ "$backend" = hip ] && [ -z "$program" ]; then
   for library in "${ROCM_PATH:-/opt/rocm}"/lib*/libamdhip64.so.* /usr/lib64/libamdhip64.so.* /usr/lib/*/libamdhip64.so.*; do

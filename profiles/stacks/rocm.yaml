@@ -47,6 +47,21 @@
     - https://github.com/ROCm/ROCm-docker/tree/master/dev
     - https://github.com/ggml-org/llama.cpp/blob/master/.devops/rocm.Dockerfile
 
+- id: rocm-7.2-cluster
+  summary: As rocm-7.2, with RDMA's verbs libraries and Open MPI
+  backend: hip
+  layers:
+    - *image-7-2
+    - dockerfile: packages
+      args: { PACKAGES: ibverbs-providers ibverbs-utils libibverbs-dev librdmacm-dev libopenmpi-dev openmpi-bin }
+      diskGb: 0.4
+      buildMinutes: 1
+  provides: { compiler: [] }
+  versionFrom: rocm
+  expect: { os: ubuntu-24.04, rocm: "7.2" }
+  tried: checked
+  sources: *image-sources
+
 - id: rocm-7.1.1
   summary: ROCm 7.1.1 from AMD's image
   backend: hip

@@ -33,6 +33,7 @@ for (const stream of [process.stdout, process.stderr]) {
 }
 
 try {
+  if (Object.keys(process.env).some((name) => /^https?_proxy$/i.test(name))) (await import("./proxy.ts")).useProxy();
   await (await buildProgram(process.argv[2] ?? "")).parseAsync();
 } catch (error) {
   process.exitCode = report(error);

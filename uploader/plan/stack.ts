@@ -33,6 +33,12 @@ export function needsTarget(stack: Stack, tool: string | null): boolean {
   return layersFor(stack, tool).some(({ args }) => Object.values(args).some((value) => value.includes("{gfx}")));
 }
 
+/** The probe's key for a stack's version. The host's compiler says nothing about a program that it did not build. */
+export function namingVersion(stack: Stack, tool: string | null): string {
+  const hasRuntime = stack.backend === "hip" || stack.backend === "vulkan";
+  return isOnHost(stack) && !hasRuntime && tool !== null && tool !== "compiler" ? tool : stack.versionFrom;
+}
+
 export function shippedStack(profile: StackProfile): Stack {
   return { ...profile, image: null, publicId: profile.id };
 }

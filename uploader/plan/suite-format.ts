@@ -21,7 +21,7 @@ const Text = z.record(z.string(), Value.transform(String));
 const Name = z.string().regex(/^[A-Za-z0-9][\w.-]{0,63}$/, "expected up to 64 letters, digits and . _ -");
 const Label = Identifier.max(56);
 const Seconds = z
-  .number("expected a number of seconds")
+  .number("expected a number of seconds, without quotes or a unit")
   .positive()
   .max(7 * 24 * 3600);
 

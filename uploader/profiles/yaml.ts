@@ -30,7 +30,7 @@ export function parseYaml<Value>(
   verbatim?: RegExp,
 ): YamlFile<Value> {
   const lines = new LineCounter();
-  const document = parseDocument(text, { lineCounter: lines, prettyErrors: false, merge: true });
+  const document = parseDocument(tidy(text), { lineCounter: lines, prettyErrors: false, merge: true });
   const report = (found: { offset: number; message: string }[]): InputError =>
     new InputError(
       found
@@ -46,6 +46,9 @@ export function parseYaml<Value>(
   if (verbatim) keepAsTyped(document, verbatim);
   let content: unknown;
   try {
+    // A key with nothing after it, as when all its entries are commented out, is not there.
+    if (isMap(document.contents))
+      document.contents.items = document.contents.items.filter(({ value }) => !isScalar(value) || value.value !== null);
     content = document.toJS();
   } catch (error) {
     throw report([{ offset: 0, message: messageOf(error) }]);
@@ -62,6 +65,14 @@ export function suggest(name: string, valid: readonly string[]): string {
   const nearest = closest(name.toLowerCase(), lowered);
   const isNear = distance(name.toLowerCase(), nearest) <= Math.max(2, name.length / 2);
   return isNear ? `Did you mean "${valid[lowered.indexOf(nearest)]}"?` : `Choose from: ${valid.join(", ")}.`;
+}
+
+/** Undoes what pasting from a forum does, keeping every line where it is. */
+function tidy(text: string): string {
+  return text
+    .replace(/\r\n?/g, "\n")
+    .replace(/^```\w*$/gm, "")
+    .replace(/^[ \u00a0]+|[:,-]\u00a0/gm, (spaces) => spaces.replaceAll("\u00a0", " "));
 }
 
 function keepAsTyped(document: Document, keys: RegExp): void {

@@ -14,7 +14,14 @@ import { type Failed, skipped } from "./outcome.ts";
 import { toResults } from "./results.ts";
 
 /** Failures of the surroundings that may have passed by the time a run is resumed. */
-const PASSING_TROUBLE = ["disk-full", "network", "engine-failure", "device-permission"];
+const PASSING_TROUBLE = [
+  "disk-full",
+  "network",
+  "engine-failure",
+  "device-permission",
+  "model-unavailable",
+  "gated-model",
+];
 
 /** Runs the cases that have no result yet, and records each as it ends. Gives the GPUs that stopped working. */
 export async function runCases(

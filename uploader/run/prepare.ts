@@ -3,7 +3,7 @@ import { inspectImage } from "../engine/images.ts";
 import { type Executor, type Mount, plainJob } from "../execute/executor.ts";
 import { hostExecutor } from "../execute/host.ts";
 import type { Case } from "../plan/cases.ts";
-import { isOnHost, type Stack } from "../plan/stack.ts";
+import { isOnHost, namingVersion, type Stack } from "../plan/stack.ts";
 import { compile, KERNELS } from "./compile.ts";
 import { ImageMaker, imageFor } from "./image.ts";
 import { explainExit, type Failed, failedWith, type Skipped, skipped } from "./outcome.ts";
@@ -53,7 +53,7 @@ export class Preparer {
       Object.entries(probed.found).filter(([key]) => !key.startsWith("path.")),
     );
     const facts = {
-      stackVersion: versions[stack.versionFrom] ?? null,
+      stackVersion: versions[namingVersion(stack, workload.tool)] ?? null,
       observed: { versions, gfxTargets: gfx?.split(",") ?? [], imageDigest },
     };
     const obstacle = probed.failed ?? checkStack(stack, workload.tool, probed.found) ?? checkRuntime(planned, versions);
@@ -104,7 +104,9 @@ async function probe(
     const [, key, value] = (stream === "stdout" && line.match(/^([a-z][a-z0-9.-]{0,40})=(.{1,1000})$/)) || [];
     if (key && value) found[key] ??= value.trim();
   };
-  const tool = workload.tool ?? "compiler";
+  // A command of the user's own runs in the stack's base image, so the probe asks for a tool that is there.
+  const tool =
+    workload.tool ?? Object.entries(stack.provides ?? {}).find(([, layers]) => layers.length === 0)?.[0] ?? "compiler";
   const argv = ["sh", `${executor.pathOf(KERNELS)}/probe.sh`, stack.backend, tool];
   return withLog(session, `probe-${stack.id}-${tool}`, { onLine }, async (log) => {
     const exit = await runJob(
@@ -139,8 +141,8 @@ function checkStack(stack: Stack, tool: string | null, found: Record<string, str
     if (!version || !isWithin(version, expected))
       return mismatch(`Expected ${key} ${expected}, and found ${version ?? "none"}.`);
   }
-  const isNamed = stack.provides === null || tool === null || found[stack.versionFrom];
-  return isNamed ? undefined : mismatch(`Its ${stack.versionFrom} version could not be found.`);
+  const isNamed = stack.provides === null || tool === null || found[namingVersion(stack, tool)];
+  return isNamed ? undefined : mismatch(`Its ${namingVersion(stack, tool)} version could not be found.`);
 }
 
 /** Holds versions against the suite's runtime profile. A library is known only to the workloads that load it. */

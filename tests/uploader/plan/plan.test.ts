@@ -165,6 +165,11 @@ test.each(["utf8", "utf16le"] as const)(
   },
 );
 
+test("a suite pasted from a forum, with a key left empty, reads like a clean one", async () => {
+  const pasted = `\`\`\`yaml\n${FIXTURE.replace(/^ +|: /gm, (spaces) => spaces.replaceAll(" ", "\u00a0"))}plugins:\n\`\`\`\n`;
+  expect(await titles(pasted.replaceAll("\n", "\r"))).toEqual(await titles(FIXTURE));
+});
+
 test("--only", async () => {
   const cases = await plan({
     stacks: ["host-cpu", "host-hip"],
