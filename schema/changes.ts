@@ -127,8 +127,12 @@ function pairNeighbours<Item extends Point>(
     const rest = Object.values(along).filter((name) => name !== along[axis]);
     return [point.gpu, point.stack, point.workload, ...rest.map((name) => point[name]), extraKey(point)].join(" ");
   });
+  // Comparing versions is slow, and every line has the same ones.
+  const versions = unique(known.map((point) => point[along[axis]] ?? "")).sort(compare);
+  const places = new Map(versions.map((version, place) => [version, place]));
+  const placeOf = (point: Item): number => places.get(point[along[axis]] ?? "") ?? 0;
   return [...lines.values()].flatMap((line) => {
-    line.sort((left, right) => compare(left[along[axis]] ?? "", right[along[axis]] ?? ""));
+    line.sort((left, right) => placeOf(left) - placeOf(right));
     // Trusted points are also paired with each other, so that an untrusted one between them cannot hide a change.
     const trusted = line.filter((point) => tierOf(point) === 0);
     const across = pairUp(trusted).filter(([left, right]) => line.indexOf(right) - line.indexOf(left) > 1);

@@ -12,6 +12,8 @@ import { FIRMWARES, KERNELS, population, readsOf } from "./population.ts";
 
 const LARGE = Number(process.env.KNOWNGOOD_BENCH_RESULTS ?? 50_000);
 const TURNS = 15;
+/** Below this, the size of an answer explains none of its time. */
+const LEAST_BYTES = 10_000;
 const root = process.env.KNOWNGOOD_BENCH_DATA ?? mkdtempSync(join(tmpdir(), "knowngood-bench-"));
 const [smallData, largeData, notes] = ["small", "large", "filled.json"].map((name) => join(root, name));
 
@@ -97,7 +99,7 @@ async function compare(hubs: Hub[], prepare: () => Promise<(hub: Hub) => Promise
     ms: `${Math.round(small.ms)} > ${Math.round(large.ms)}`,
     KB: `${Math.round(small.bytes / 1000)} > ${Math.round(large.bytes / 1000)}`,
     ratio: round(large.ms / small.ms),
-    "per byte (1.5)": round(large.ms / small.ms / Math.max(1, large.bytes / small.bytes)),
+    "per byte (1.5)": round(large.ms / small.ms / Math.max(1, large.bytes / Math.max(small.bytes, LEAST_BYTES))),
     "rows (5000)": Math.max(...runs.flat().map(({ read }) => read)),
     "queries (10)": Math.max(...runs.flat().map(({ queries }) => queries)),
   };

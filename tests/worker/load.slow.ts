@@ -59,3 +59,23 @@ test("kill -9 under load loses no acknowledged bundle, counts none twice, and le
   expect((await second.all("/matrix"))[0].verdicts[0].submitters).toBe(60);
   expect(await second.all("/results")).toHaveLength(60);
 });
+
+describe("a hub with long lines of kernels", () => {
+  const hub = useHub({}, ["--no-published"]);
+
+  test("the pages of /changes hold every change", { timeout: 300_000 }, async () => {
+    const lengths = { "20260410": 3, "20260309": 230, "20260110": 50, "20251111": 2 };
+    const expected = new Set<string>();
+    for (const [firmware, length] of Object.entries(lengths)) {
+      const add = (patch: number) =>
+        hub.add({ kernel: `6.12.${patch}`, firmware, results: [patch % 2 ? fail() : pass()] });
+      await Promise.all(Array.from({ length }, (_, patch) => add(patch)));
+      for (let patch = 1; patch < length; patch += 1) expected.add(`${firmware} 6.12.${patch - 1} 6.12.${patch}`);
+    }
+    const changes = await hub.all("/changes?gpu=gfx1151");
+    expect(new Set(changes.map(({ before, after }) => `${after.firmware} ${before.kernel} ${after.kernel}`))).toEqual(
+      expected,
+    );
+    expect(changes.length).toBeLessThan(expected.size + 8);
+  });
+});

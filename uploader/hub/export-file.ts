@@ -1,4 +1,5 @@
 import { createReadStream, statSync } from "node:fs";
+import { z } from "zod";
 import { tryParseJson } from "../../schema/json.ts";
 import { RecordEntry } from "../../schema/record.ts";
 import { MAX_ENVELOPE_BYTES } from "../../schema/signed.ts";
@@ -14,10 +15,14 @@ export async function* readExport(path: string): AsyncGenerator<{ entry: RecordE
   for await (const text of readLines(path)) {
     line += 1;
     if (text.trim() === "") continue;
-    const entry = tryParseJson(RecordEntry, text);
+    const json = tryParseJson(z.unknown(), text);
+    const { data: entry, error } = RecordEntry.safeParse(json);
     if (!entry) {
+      const [issue] = error?.issues ?? [];
+      const cause =
+        json === undefined ? "it is cut off, or not JSON" : [...(issue?.path ?? []), issue?.message].join(": ");
       throw new InputError(
-        `${path}, line ${line}: it is cut off, or not an entry. Expected what knowngood admin export writes.`,
+        `${path}, line ${line}: ${cause}.\nExpected one entry a line, as knowngood admin export writes.`,
       );
     }
     yield { entry, line };

@@ -54,7 +54,10 @@ function Cell({ cell }: { cell: MatrixCell | undefined }): Html {
   const { verdicts, counts } = cell;
   return (
     <details open={verdicts.length <= OPEN_UP_TO}>
-      <summary>{`${counts.works} of ${plural(verdicts.length, "check")} ${counts.works === 1 ? "works" : "work"}`}</summary>
+      <summary>
+        {`${counts.works} of ${plural(verdicts.length, "check")} ${counts.works === 1 ? "works" : "work"}`}
+        <small>{unique(verdicts.map(({ origin }) => origin)).join(", ")}</small>
+      </summary>
       {cell.loaded.length > 0 && <small>{`Loaded: ${cell.loaded.join(", ")}`}</small>}
       <ul>
         {verdicts.map((verdict) => (
