@@ -41,7 +41,12 @@ export function publicVersion(version: string, labels: Labels = {}): string {
 }
 
 export function publicCpuModel(model: string): string {
-  const words = model.toLowerCase().match(/[a-z]+/g) ?? [];
+  // One or two letters after a digit are part of a model number, as in 9V84 or 8275CL.
+  const words =
+    model
+      .toLowerCase()
+      .replace(/(?<=\d)[a-z]{1,2}(?![a-z])/g, " ")
+      .match(/[a-z]+/g) ?? [];
   const isKnown = words.every((word) => publicNames().cpuWords.has(word)) && !IDENTIFYING.test(model);
   return isKnown && ShortText.safeParse(model).success ? model : CUSTOM;
 }

@@ -1,7 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Failure } from "../../schema/result.ts";
+import type { JournalEntry } from "../../schema/run.ts";
+import { readBootId } from "../fingerprint/index.ts";
 import type { Case } from "../plan/cases.ts";
 import { isGpuFault } from "../profiles/failures.ts";
-import { type Execution, runCase, type Tools } from "./case.ts";
+import { runCase, type Tools } from "./case.ts";
+import type { Execution } from "./execution.ts";
 
 /** The driver may need this long to reset a GPU. */
 const RESET_WAITS_SECONDS = [0, 2, 8];
@@ -16,6 +20,23 @@ export class GpuHealth {
 
   constructor(private readonly tools: Tools) {}
 
+  /** Takes over what an earlier attempt at this run knew. A GPU that faulted is in doubt until the next boot. */
+  recall(journal: JournalEntry[], cases: Case[]): void {
+    const bootId = readBootId(this.tools.session.system);
+    const byId = new Map(cases.map((planned) => [planned.id, planned]));
+    let isThisBoot = false;
+    for (const entry of journal) {
+      if (entry.event === "started") isThisBoot = entry.bootId === bootId;
+      const planned = entry.event === "finished" && byId.get(entry.case);
+      if (!planned) continue;
+      const pass = entry.results.find(({ checked }) => checked);
+      if (pass) this.notePass(planned, pass.seconds);
+      else if (isThisBoot && entry.results.some(({ status, failure }) => status === "fail" && isFault(failure))) {
+        for (const gpu of planned.gpus) this.doubts.set(gpu, planned);
+      }
+    }
+  }
+
   /** The case whose fault may have left this one's GPU unusable. */
   doubtAbout({ gpus }: Case): Case | undefined {
     return gpus.map((gpu) => this.doubts.get(gpu)).find(Boolean);
@@ -25,23 +46,35 @@ export class GpuHealth {
   async review(planned: Case, { outcome, facts, stuck }: Execution): Promise<number[]> {
     if (stuck) return planned.gpus;
     // A user's command that checks nothing may never have touched the GPU.
-    if (outcome.status === "pass" && outcome.measurements.some(({ check }) => check === "pass")) {
-      const seconds = facts.seconds ?? 0;
-      for (const gpu of planned.gpus) {
-        if (seconds < (this.canaries.get(gpu)?.seconds ?? Number.POSITIVE_INFINITY))
-          this.canaries.set(gpu, { planned, seconds });
-        this.doubts.delete(gpu);
-      }
-    }
-    if (outcome.status !== "fail" || outcome.failure.stage === "build" || !isGpuFault(outcome.failure.category))
-      return [];
+    if (outcome.status === "pass" && outcome.measurements.some(({ check }) => check === "pass"))
+      this.notePass(planned, facts.seconds ?? 0);
+    if (outcome.status !== "fail" || !isFault(outcome.failure)) return [];
+    for (const gpu of planned.gpus) this.doubts.set(gpu, this.doubts.get(gpu) ?? planned);
+    return this.recheck(planned.gpus);
+  }
+
+  /** Gives those of the GPUs in doubt that fail their check now. */
+  async recheck(gpus = [...this.doubts.keys()]): Promise<number[]> {
     const wedged: number[] = [];
-    for (const gpu of planned.gpus) {
-      const canary = this.canaries.get(gpu);
-      if (!canary) this.doubts.set(gpu, this.doubts.get(gpu) ?? planned);
-      else if (!(await this.passesAgain(canary.planned, canary.seconds))) wedged.push(gpu);
-    }
+    for (const gpu of gpus) if (await this.isWedged(gpu)) wedged.push(gpu);
     return wedged;
+  }
+
+  /** Without a case that has passed, it cannot be told, and the doubt stays. */
+  private async isWedged(gpu: number): Promise<boolean> {
+    const canary = this.canaries.get(gpu);
+    if (!canary) return false;
+    if (!(await this.passesAgain(canary.planned, canary.seconds))) return true;
+    this.doubts.delete(gpu);
+    return false;
+  }
+
+  private notePass(planned: Case, seconds: number): void {
+    for (const gpu of planned.gpus) {
+      if (seconds < (this.canaries.get(gpu)?.seconds ?? Number.POSITIVE_INFINITY))
+        this.canaries.set(gpu, { planned, seconds });
+      this.doubts.delete(gpu);
+    }
   }
 
   private async passesAgain(planned: Case, seconds: number): Promise<boolean> {
@@ -62,4 +95,8 @@ export class GpuHealth {
     }
     return false;
   }
+}
+
+function isFault(failure: Failure | undefined): boolean {
+  return failure !== undefined && failure.stage !== "build" && isGpuFault(failure.category);
 }

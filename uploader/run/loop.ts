@@ -7,7 +7,8 @@ import { type Case, describeCase } from "../plan/cases.ts";
 import type { Plan } from "../plan/plan.ts";
 import { statusWord } from "../terminal/output.ts";
 import { printable } from "../terminal/text.ts";
-import { type Execution, runCase, type Tools } from "./case.ts";
+import { runCase, type Tools } from "./case.ts";
+import type { Execution } from "./execution.ts";
 import { type RunFolder, resultsByCase } from "./folder.ts";
 import { GpuHealth } from "./health.ts";
 import { type Failed, skipped } from "./outcome.ts";
@@ -33,14 +34,16 @@ export async function runCases(
   const { cases, scope } = plan;
   const run = leader ? leader.runCase.bind(leader) : runCase;
   const { progress, stop, system } = tools.session;
-  const done = resultsByCase(folder.journal());
+  const journal = folder.journal();
+  const done = resultsByCase(journal);
   const record = (planned: Case, { outcome, facts }: Execution): void => {
     const results = toResults(planned, outcome, facts, plan);
     folder.append({ event: "finished", time: toTimestamp(new Date()), case: planned.id, results });
     done.set(planned.id, results);
   };
   const health = new GpuHealth(tools);
-  const wedged = new Set<number>();
+  health.recall(journal, cases);
+  const wedged = new Set(await health.recheck());
   const doubted = new Map<Case, Execution>();
 
   for (const [index, planned] of cases.entries()) {

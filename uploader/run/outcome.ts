@@ -80,6 +80,20 @@ export function judgeExecution(exit: Exit, reading: Reading, classifier: LogClas
   return { status: "pass", measurements: reading.measurements };
 }
 
+/** Another program on the GPU can take its time or its memory, and that is not the stack's fault. */
+export function excuseIfBusy(outcome: Outcome, conditions: LocalResult["conditions"]): Outcome {
+  if (
+    outcome.status !== "fail" ||
+    !conditions?.busy ||
+    !["timeout", "out-of-memory"].includes(outcome.failure.category)
+  )
+    return outcome;
+  return {
+    status: "error",
+    failure: { ...outcome.failure, message: `${outcome.failure.message} Not counted: the GPU had other work.` },
+  };
+}
+
 const SOFTWARE_RENDERER = /llvmpipe|lavapipe|swiftshader/i;
 
 function findMisplacement({ device }: Reading, intent: Intent): [category: string, message: string] | undefined {

@@ -1,12 +1,12 @@
-import { isWithin } from "../../schema/versions.ts";
 import { inspectImage } from "../engine/images.ts";
 import { type Executor, type Mount, plainJob } from "../execute/executor.ts";
 import { hostExecutor } from "../execute/host.ts";
 import type { Case } from "../plan/cases.ts";
-import { isOnHost, namingVersion, type Stack } from "../plan/stack.ts";
+import { isOnHost, namingVersion } from "../plan/stack.ts";
 import { compile, KERNELS } from "./compile.ts";
 import { ImageMaker, imageFor } from "./image.ts";
-import { explainExit, type Failed, failedWith, type Skipped, skipped } from "./outcome.ts";
+import { checkRuntime, checkStack } from "./naming.ts";
+import { explainExit, type Failed, type Skipped } from "./outcome.ts";
 import type { Facts } from "./results.ts";
 import { runJob, type Session, withLog } from "./session.ts";
 
@@ -123,38 +123,4 @@ async function probe(
       failed: { ...explainExit(exit, log.classifier, "start", PROBE_SECONDS), status: "error" },
     };
   });
-}
-
-/** Holds what was found against what the stack claims, so that no result is filed under a false name. */
-function checkStack(stack: Stack, tool: string | null, found: Record<string, string>): Failed | Skipped | undefined {
-  if (tool && !found[`path.${tool}`]) {
-    const isPromised = stack.provides !== null && !isOnHost(stack);
-    const lack = `It has no ${found["path.missing"]?.replaceAll(",", ", ") ?? tool}.`;
-    if (isPromised) return mismatch(lack);
-    return skipped(
-      "not-installed",
-      tool === "compiler" && stack.install ? `${lack} ${stack.install}` : `${lack} Install that, or run another stack.`,
-    );
-  }
-  for (const [key, expected] of Object.entries(stack.expect)) {
-    const version = found[key];
-    if (!version || !isWithin(version, expected))
-      return mismatch(`Expected ${key} ${expected}, and found ${version ?? "none"}.`);
-  }
-  const isNamed = stack.provides === null || tool === null || found[namingVersion(stack, tool)];
-  return isNamed ? undefined : mismatch(`Its ${namingVersion(stack, tool)} version could not be found.`);
-}
-
-/** Holds versions against the suite's runtime profile. A library is known only to the workloads that load it. */
-export function checkRuntime({ expect }: Case, found: Record<string, string>): Failed | undefined {
-  const wrong = Object.entries(expect).find(([key, expected]) =>
-    found[key] ? !isWithin(found[key], expected) : key === "rocm",
-  );
-  return (
-    wrong && mismatch(`The runtime profile expects ${wrong.join(" ")}, and ${found[wrong[0]] ?? "none"} was found.`)
-  );
-}
-
-function mismatch(message: string): Failed {
-  return failedWith({ stage: "start", category: "stack-mismatch", message });
 }

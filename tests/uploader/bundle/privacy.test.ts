@@ -152,6 +152,7 @@ test.each(
 test.each([
   "AMD RYZEN AI MAX+ 395 w/ Radeon 8060S",
   "AMD EPYC 9654 96-Core Processor",
+  "Intel(R) Xeon(R) Platinum 8275CL CPU @ 3.00GHz",
   "AMD Ryzen 7 7800X3D 8-Core Processor",
   "13th Gen Intel(R) Core(TM) i9-13900KF",
 ])("the CPU %s keeps its name", (model) => expect(publicCpuModel(model)).toBe(model));

@@ -93,6 +93,19 @@ test("each way that a case can end is told apart", async () => {
   expect(results.map(({ metrics }) => metrics)).toEqual([{ tflops: 2 }, ...Array(10).fill({})]);
 });
 
+test("a program that loads another HIP than it was built with is an error", async () => {
+  const me = user();
+  const talk = (loaded: string) =>
+    say({ knowngood: "versions", versions: { hip: "7.1.25424", "hip.runtime": loaded } }, GOOD, DONE);
+  const workloads = ["7.1.25424", "7.13.1"].map((loaded) => ({
+    id: `v${loaded}`,
+    protocol: true,
+    command: talk(loaded),
+  }));
+  const { results } = await me.json(["run", me.suite({ stacks: ["host-hip"], workloads }), "--sysroot", makeSysroot()]);
+  expect(results).toMatchObject([{ status: "pass" }, { status: "error", failure: { category: "stack-mismatch" } }]);
+});
+
 test("a device that cannot be opened is never the stack's fault", async () => {
   const me = user();
   const root = makeSysroot();
@@ -100,6 +113,24 @@ test("a device that cannot be opened is never the stack's fault", async () => {
   const workloads = [{ id: "torch", command: "echo 'RuntimeError: No HIP GPUs are available'; exit 1" }];
   const { results } = await me.json(["run", me.suite({ stacks: ["host-hip"], workloads }), "--sysroot", root]);
   expect(results).toMatchObject([{ status: "error", failure: { category: "device-permission" } }]);
+});
+
+test("running out of memory on a GPU that had other work is not the stack's fault", async () => {
+  const me = user();
+  const root = makeSysroot({}, [{ files: { gpu_busy_percent: "95", "hwmon/hwmon0/temp1_input": "60000" } }, {}]);
+  const workloads = [
+    { id: "big", command: "echo 'torch.OutOfMemoryError: HIP out of memory. Tried to allocate 2.00 GiB'; exit 1" },
+  ];
+  const { results } = await me.json([
+    "run",
+    me.suite({ stacks: ["host-hip"], workloads, gpus: "all" }),
+    "--sysroot",
+    root,
+  ]);
+  expect(results.map(({ status, failure }) => `${status} ${failure.category}`)).toEqual([
+    "error out-of-memory",
+    "fail out-of-memory",
+  ]);
 });
 
 test("a later phase runs only for what passed, and a shortened timeout is marked", async () => {

@@ -136,6 +136,8 @@ describe("after a GPU fault", () => {
     expect(readFileSync(join(stopped.folder, stopped.results[1].log), "utf8").match(/^\[kernel\].*/gm)).toEqual([
       expect.stringContaining("MES failed"),
     ]);
+    const again = await me.run(["run", "--resume", "--json"]);
+    expect([again.exitCode, outline(JSON.parse(again.stdout))]).toEqual([1, outline(stopped)]);
     rmSync(join(me.folder, "suites/wedged"));
     expect(outline(await me.json(["run", "--resume"]))).toEqual(["before pass", "wedge fail gpu-hang", "after pass"]);
   });
