@@ -32,7 +32,8 @@ class Json {
   }
 
  private:
-  Json& raw(const std::string& name, const std::string& value) {
+  // Inlined at every call, this would be much of the time to compile.
+  __attribute__((noinline)) Json& raw(const std::string& name, const std::string& value) {
     fields += (fields.empty() ? "" : ",") + quote(name) + ":" + value;
     return *this;
   }
@@ -43,7 +44,7 @@ class Json {
     return std::isfinite(value) ? digits : "null";
   }
 
-  static std::string quote(const std::string& value) {
+  __attribute__((noinline)) static std::string quote(const std::string& value) {
     std::string quoted = "\"";
     for (char letter : value) {
       if (letter == '"' || letter == '\\') quoted += '\\';
@@ -88,7 +89,7 @@ inline int skipAll(const std::string& reason, const std::string& why) {
   return finish();
 }
 
-inline std::string countWrong(const std::string& what, size_t wrong, size_t total) {
+__attribute__((noinline)) inline std::string countWrong(const std::string& what, size_t wrong, size_t total) {
   return wrong == 0 ? "" : what + ": " + std::to_string(wrong) + " of " + std::to_string(total) + " elements are wrong";
 }
 

@@ -19,6 +19,13 @@ struct Variant {
   Json describe() const { return Json().number("streaming", streaming); }
 };
 
+inline std::vector<Variant> variantsOf([[maybe_unused]] Op op) {
+#ifdef __SSE2__
+  if (op != Op::dot) return {{false}, {true}};
+#endif
+  return {{false}};
+}
+
 class Device {
  public:
   explicit Device(const Threads& threads) : threads(threads) { announceCpu(threads); }
@@ -43,13 +50,6 @@ class Arrays {
       }
     });
     poison();
-  }
-
-  static std::vector<Variant> variants([[maybe_unused]] Op op) {
-#ifdef __SSE2__
-    if (op != Op::dot) return {{false}, {true}};
-#endif
-    return {{false}};
   }
 
   template <Op op>

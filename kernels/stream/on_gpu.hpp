@@ -100,6 +100,19 @@ struct Variant {
   }
 };
 
+inline std::vector<Variant> variantsOf(Op op) {
+  std::vector<Variant> all;
+  for (unsigned blocksPerUnit : op == Op::dot ? std::vector<unsigned>{4, 32} : std::vector<unsigned>{0})
+    for (unsigned block : {128u, 256u, 512u, kMaxBlock})
+      for (int unroll : {1, 2, 4})
+        for (bool streaming : {false, true}) all.push_back({block, unroll, streaming, blocksPerUnit, false});
+  // The odd sizes leave fewer threads on a compute unit, and so fewer loads in flight.
+  if (op != Op::dot)
+    for (unsigned block : {512u, 704u, 768u, 832u, kMaxBlock})
+      for (bool streaming : {false, true}) all.push_back({block, 1, streaming, 0, true});
+  return all;
+}
+
 class Device {
  public:
   explicit Device(const Threads&) : properties(announceDevice()) {}
@@ -138,19 +151,6 @@ class Arrays {
     fillKernel<<<units * 8, 256>>>(a.as<T>(), b.as<T>(), count);
     KG_CHECK(hipGetLastError());
     KG_CHECK(hipDeviceSynchronize());
-  }
-
-  static std::vector<Variant> variants(Op op) {
-    std::vector<Variant> all;
-    for (unsigned blocksPerUnit : op == Op::dot ? std::vector<unsigned>{4, 32} : std::vector<unsigned>{0})
-      for (unsigned block : {128u, 256u, 512u, kMaxBlock})
-        for (int unroll : {1, 2, 4})
-          for (bool streaming : {false, true}) all.push_back({block, unroll, streaming, blocksPerUnit, false});
-    // The odd sizes leave fewer threads on a compute unit, and so fewer loads in flight.
-    if (op != Op::dot)
-      for (unsigned block : {512u, 704u, 768u, 832u, kMaxBlock})
-        for (bool streaming : {false, true}) all.push_back({block, 1, streaming, 0, true});
-    return all;
   }
 
   template <Op op>

@@ -67,22 +67,37 @@ std::string checkDot(Arrays<T>& arrays, Threads& threads, size_t partialSums) {
   return std::fabs(found - expected) < slack ? "" : "dot: the sum is " + std::to_string(found) + ", not " + std::to_string(expected);
 }
 
+// One operation on arrays of one type. What takes this is no template, so that it is compiled once.
+struct Subject {
+  const char* name;
+  Op op;
+  unsigned passes;
+  std::function<std::vector<double>(const Variant&, int count, int batch)> time;
+  std::function<void()> poison;
+  std::function<std::string(const Variant&)> check;
+};
+
+__attribute__((noinline)) void measure(const Subject& subject, const Task& task) {
+  const std::vector<Variant> variants = variantsOf(subject.op);
+  const double once = subject.time(variants[0], 1, 1)[0];
+  const int trials = std::clamp(task.maxSeconds / 8 / variants.size() / once, once > 0.02 ? 1.0 : 3.0, 15.0);
+  const Variant variant = fastest(variants, [&](const Variant& trial) { return subject.time(trial, trials, 1); });
+  // What is checked must be the work of the timed variant, and not left over from another.
+  subject.poison();
+  const auto seconds = sample(task.maxSeconds, [&](int count, int batch) { return subject.time(variant, count, batch); });
+  const double bytes = double(task.arrayMib << 20) * subject.passes * (subject.op == Op::add || subject.op == Op::triad ? 3 : 2);
+  report(task.params().text("op", subject.name), subject.check(variant), Json().numbers("bandwidth_gbps", perSecond(bytes / 1e9, seconds)),
+         variant.describe().number("bytes", bytes));
+}
+
 template <typename T, Op op>
 void measure(const char* name, const Task& task, Arrays<T>& arrays, Threads& threads) {
-  const std::vector<Variant> variants = Arrays<T>::variants(op);
-  const double once = arrays.template time<op>(variants[0], 1, 1)[0];
-  const int trials = std::clamp(task.maxSeconds / 8 / variants.size() / once, once > 0.02 ? 1.0 : 3.0, 15.0);
-  const Variant variant = fastest(variants, [&](const Variant& trial) { return arrays.template time<op>(trial, trials, 1); });
-  // What is checked must be the work of the timed variant, and not left over from another.
-  arrays.poison();
-  const auto seconds = sample(task.maxSeconds, [&](int count, int batch) { return arrays.template time<op>(variant, count, batch); });
-  std::string fault;
-  if constexpr (op == Op::dot) fault = checkDot(arrays, threads, arrays.partialSums(variant));
-  else fault = checkElements<T, op>(name, arrays, threads);
-
-  const double bytes = double(task.arrayMib << 20) * arrays.passes * (op == Op::add || op == Op::triad ? 3 : 2);
-  report(task.params().text("op", name), fault, Json().numbers("bandwidth_gbps", perSecond(bytes / 1e9, seconds)),
-         variant.describe().number("bytes", bytes));
+  const auto time = [&](const Variant& variant, int count, int batch) { return arrays.template time<op>(variant, count, batch); };
+  const auto check = [&]([[maybe_unused]] const Variant& variant) {
+    if constexpr (op == Op::dot) return checkDot(arrays, threads, arrays.partialSums(variant));
+    else return checkElements<T, op>(name, arrays, threads);
+  };
+  measure({name, op, arrays.passes, time, [&] { arrays.poison(); }, check}, task);
 }
 
 template <typename T>

@@ -79,7 +79,7 @@ class Collectives:
             return [max(taken) for taken in zip(*times, strict=True)]
 
         reset()
-        if refusal := harness.find_refusal(lambda: self.launch(op, source, out)):
+        if refusal := harness.find_refusal(lambda: self.launch(op, source, out), self.name, self.device):
             return harness.report_skip(params, "unsupported-operation", refusal)
         seconds = harness.sample(max_seconds, take)
         # PyTorch's all_reduce works in place, so only a first run has a known answer.

@@ -143,9 +143,9 @@ def measure(
     if obstacle := find_obstacle(name, dtype, shape, device):
         return harness.report_skip(params, *obstacle)
     torch.backends.cuda.matmul.allow_tf32 = name == "tf32"
-    # A small product asks first, as a large one takes a while to make. A device without fp32 is broken.
+    # A small product asks first, as a large one takes a while to make.
     small = Product(name, dtype, Shape(256, 256, 256, shape.layout), device)
-    if name != "fp32" and (refusal := harness.find_refusal(small.launch)):
+    if refusal := harness.find_refusal(small.launch, name, device):
         return harness.report_skip(params, "unsupported-dtype", refusal)
     scale = shape.m * shape.n * shape.k / 256**3
     if device.type == "cpu" and min(harness.timer(device, small.launch)(3, 1)) * scale > 5:

@@ -42,13 +42,15 @@ def is_plain(dtype: torch.dtype) -> bool:
     return is_whole or name in (*SHORT_NAMES, "bool", "complex32", "complex64", "complex128") or name[:7] == "float8_"
 
 
-def find_refusal(attempt: Launch) -> str | None:
+def find_refusal(attempt: Launch, dtype: str, device: torch.device) -> str | None:
     """Gives PyTorch's words if it has no such operation. Any other error, such as a GPU fault, is raised."""
     try:
         attempt()
     except (RuntimeError, TypeError, ValueError) as error:
         line = str(error).strip().partition("\n")[0]
-        if any(words in line.lower().replace("_", " ") for words in REFUSALS):
+        # A GPU stack that refuses one of the usual floating-point types is broken.
+        is_optional = device.type == "cpu" or dtype not in SHORT_NAMES.values()
+        if is_optional and any(words in line.lower().replace("_", " ") for words in REFUSALS):
             return line[:200]
         raise
     return None

@@ -43,13 +43,13 @@ def measure(name: str, dtype: torch.dtype, mib: int, device: torch.device, max_s
         def launch(operation: Operation = operation) -> None:
             operation(a, b, scalar, out)
 
-        if refusal := harness.find_refusal(launch):
+        if refusal := harness.find_refusal(launch, name, device):
             harness.report_skip(params, "unsupported-dtype", refusal)
             continue
         harness.poison(out)
         seconds = harness.sample(max_seconds, harness.timer(device, launch))
-        expected = torch.empty_like(wide_left)
-        operation(wide_left, wide_right, scalar * 1, expected)
+        of_left, of_right = {"copy": (1, 0), "scale": (scalar, 0), "add": (1, 1), "triad": (1, scalar)}[op]
+        expected = of_left * wide_left + of_right * wide_right
         if is_exact or op == "copy":
             wrong = count_misses(out, expected.to(dtype))
         else:

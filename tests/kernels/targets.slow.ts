@@ -14,6 +14,9 @@ const TARGETS = ["gfx90a", "gfx942", "gfx1100", "gfx1151"];
 const IN_DEBIAN = ["hipblas", "rccl"];
 const LIBRARIES = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "knowngood-tests/debian-13-libraries");
 
+/** Podman's own are above what some machines allow. */
+const LIMITS = ["--ulimit=nofile=1024", "--ulimit=nproc=1024"];
+
 const getEngine = useEngine("podman");
 const buildable = BENCHMARKS.flatMap(({ id, native }) =>
   native && (native.libraries ?? []).every((name) => IN_DEBIAN.includes(name)) ? [{ id, native }] : [],
@@ -33,7 +36,7 @@ test.for(buildable)("$id builds for every target", { timeout: 400_000 }, async (
     await execa(
       "podman",
       [
-        ...["run", "--rm", "--network=none", "--ulimit=host", ...mounts.map((mount) => `--volume=${mount}`)],
+        ...["run", "--rm", "--network=none", ...LIMITS, ...mounts.map((mount) => `--volume=${mount}`)],
         "--env=CPATH=/libraries/include",
         // What hipBLAS itself needs is not there. What the program needs must be.
         "--env=HIPCC_LINK_FLAGS_APPEND=-L/libraries/lib/x86_64-linux-gnu -Wl,--allow-shlib-undefined",
