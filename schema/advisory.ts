@@ -77,7 +77,9 @@ export function appliesTo(advisory: Advisory, { gpus, kernel, firmware, driver, 
   );
 }
 
-export function holdsIn({ when }: Advisory, { gfx, kernel, firmware, mes, driver, boot }: Situation): boolean {
+export function holdsIn({ when }: Advisory, situation: Situation): boolean {
+  const { gfx, kernel, firmware, driver, boot } = situation;
+  const mes = situation.mes ?? firmware?.match(/^loaded:mes-(.+)$/)?.[1] ?? null;
   const hasFirmware =
     mes === null ? when.firmwareDates.includes(firmwareDate(firmware ?? "") ?? "") : when.mes?.includes(mes) === true;
   return (

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { bundleOf, retractionOf } from "../support/bundles.ts";
 import { TOKEN } from "../support/hub.ts";
 import { useFaultyHub } from "./faulty-hub.ts";
+import { checkHistories } from "./history.ts";
 
 const hub = useFaultyHub();
 const countsIn = async (kernel: string) => ({
@@ -46,6 +47,8 @@ test("a bundle that reached R2 alone can be retracted", async () => {
   expect((await hub.send("/retractions", await retractionOf(id, "b"))).status).toBe(403);
   expect((await hub.send("/retractions", await retractionOf(id))).status).toBe(201);
 });
+
+test("roll-ups equal a plain recomputation after any history", () => checkHistories(hub, 4));
 
 test("health says when the database does not answer", async () => {
   expect((await hub.request("/health", { headers: { "x-fail": "1 before" } })).status).toBe(503);

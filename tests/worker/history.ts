@@ -9,7 +9,7 @@ import { groupBy, unique } from "../../schema/collections.ts";
 import { poolSpeeds } from "../../schema/speed.ts";
 import { judge } from "../../schema/verdict.ts";
 import { bundleOf, fail, keyOf, pass, retractionOf } from "../support/bundles.ts";
-import type { TestHub } from "../support/hub.ts";
+import type { connect } from "../support/hub-requests.ts";
 
 const person = fc.constantFrom("a", "b", "c");
 const result = fc
@@ -36,7 +36,7 @@ const action = fc.oneof(
 );
 
 /** The actions of a step run at once. */
-export async function checkHistories(hub: TestHub, numRuns: number): Promise<void> {
+export async function checkHistories(hub: ReturnType<typeof connect>, numRuns: number): Promise<void> {
   let run = 0;
   let verdictsSeen = 0;
   const steps = fc.array(fc.array(action, { minLength: 2, maxLength: 6 }), { minLength: 3, maxLength: 5 });

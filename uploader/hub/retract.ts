@@ -12,7 +12,7 @@ import { readBundles } from "./publish.ts";
 
 export interface Withdrawal {
   id: string;
-  /** `unsent` is a bundle that only waited in the outbox. */
+  /** `unsent` is a bundle that the hub never had. It no longer waits in the outbox. */
   outcome: "retracted" | "already-retracted" | "unsent";
 }
 
@@ -31,8 +31,9 @@ export async function retract(reference: string, hub: HubClient, yes: boolean): 
     const outcome = await hub.request("/retractions", Retracted, { body: serialiseEnvelope(envelope) }).then(
       ({ status }): Withdrawal["outcome"] => (status === 201 ? "retracted" : "already-retracted"),
       (error: unknown) => {
-        if (waiting.includes(id) && error instanceof RefusedError && error.problem === "not-found")
-          return "unsent" as const;
+        // A run may have reached the hub only in part.
+        const mayLack = waiting.includes(id) || ids.length > 1;
+        if (mayLack && error instanceof RefusedError && error.problem === "not-found") return "unsent" as const;
         throw error;
       },
     );

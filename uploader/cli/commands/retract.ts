@@ -4,7 +4,7 @@ import { retract } from "../../hub/retract.ts";
 import { answer } from "../../terminal/output.ts";
 import { defineCommand, hubOption, type JsonOption, yesOption } from "../options.ts";
 
-const WORDS = { retracted: "Retracted", "already-retracted": "Already retracted:", unsent: "Will not be sent:" };
+const WORDS = { retracted: "Retracted", "already-retracted": "Already retracted:", unsent: "This hub never had" };
 
 export function register(program: Command): void {
   defineCommand(program, "retract <bundle>", "withdraw your bundle from a hub for good, by its ID, page, file or run", [

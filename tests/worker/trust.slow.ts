@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { bundleOf, fail, keyOf, pass, retractionOf } from "../support/bundles.ts";
 import { scratch, user } from "../support/cli.ts";
 import { OPERATED, serve, useHub } from "../support/hub.ts";
@@ -11,7 +11,8 @@ describe("an operated hub", () => {
   const verdictOn = async (kernel: string, filter = "") =>
     (await hub.all(`/matrix?kernel=${kernel}${filter}`))[0]?.verdicts[0];
 
-  test("has roll-ups equal to a plain recomputation after any history", () => checkHistories(hub, 6));
+  // Gives the export below a varied record to carry.
+  beforeAll(() => checkHistories(hub, 6));
 
   test("takes a retraction only from the bundle's key, and no replay undoes it", async () => {
     await hub.add({ kernel: "6.1.0", time: "2026-01-01T00:00:00Z" });
