@@ -268,4 +268,9 @@ versions:
     pyannote,
     vllm,
     rocwmma,
+    rccl,
+    nccl,
+    hipblas,
+    hipblaslt,
+    cublas,
   ]
