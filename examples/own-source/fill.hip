@@ -1,35 +1,49 @@
-// How fast memory is filled. Knowngood's headers are on the include path; plain printf of the same lines would do too.
+// How fast memory is filled. portable.hpp is on the include path: it lets HIP build with nvcc too, and defines KG_GPU
+// where there is a GPU.
 #include <algorithm>
 #include <chrono>
+#include <cstdio>
+#include <cstdlib>
 #include <cstring>
+#include <string>
+#include <vector>
 
 #include "portable.hpp"
-#include "protocol.hpp"
+
+int main(int, char** arguments) {
+  // Parameters arrive as NAME=VALUE.
+  const size_t bytes = std::strtoull(std::strchr(arguments[1], '=') + 1, nullptr, 10) << 20;
+  std::vector<unsigned char> found(bytes);
 #ifdef KG_GPU
-#include "gpu.hpp"
+  const auto check = [](hipError_t status) {
+    if (status == hipSuccess) return;
+    std::fprintf(stderr, "%s\n", hipGetErrorString(status));
+    std::exit(1);
+  };
+  void* memory = nullptr;
+  check(hipMalloc(&memory, bytes));
 #endif
 
-int main(int count, char** values) {
-  const size_t bytes = size_t(kg::Arguments(count, values).number("mib", 64)) << 20;
-  std::vector<unsigned char> found(bytes);
-  std::vector<double> rates;
-#ifdef KG_GPU
-  kg::announceDevice();
-  kg::DeviceArray<unsigned char> array(bytes);
-  for (double seconds : kg::timeLaunches(10, [&] { KG_CHECK(hipMemset(array.data, 0x5a, bytes)); })) {
-    rates.push_back(bytes / seconds / 1e9);
-  }
-  KG_CHECK(hipMemcpy(found.data(), array.data, bytes, hipMemcpyDeviceToHost));
-#else
-  for (int value = 0x51; value <= 0x5a; value++) {
+  std::string rates;
+  for (int value = 1; value <= 10; value++) {
     const auto start = std::chrono::steady_clock::now();
+#ifdef KG_GPU
+    check(hipMemset(memory, value, bytes));
+    check(hipDeviceSynchronize());
+#else
     std::memset(found.data(), value, bytes);
     // Keeps the compiler from dropping a fill that the next one overwrites.
     asm volatile("" : : "r"(found.data()) : "memory");
-    rates.push_back(bytes / std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() / 1e9);
-  }
 #endif
-  const size_t wrong = bytes - std::count(found.begin(), found.end(), 0x5a);
-  kg::report(kg::Json().text("op", "fill"), kg::countWrong("fill", wrong, bytes), kg::Json().numbers("bandwidth_gbps", rates));
-  return kg::finish();
+    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+    rates += (rates.empty() ? "" : ",") + std::to_string(bytes / taken.count() / 1e9);
+  }
+
+#ifdef KG_GPU
+  check(hipMemcpy(found.data(), memory, bytes, hipMemcpyDeviceToHost));
+#endif
+  const bool isRight = size_t(std::count(found.begin(), found.end(), 10)) == bytes;
+  std::printf(R"({"knowngood":"result","params":{"op":"fill"},"check":"%s","samples":{"bandwidth_gbps":[%s]}})" "\n",
+              isRight ? "pass" : "fail", rates.c_str());
+  std::puts(R"({"knowngood":"done"})");
 }

@@ -40,6 +40,7 @@
 #define hipMemcpyDefault cudaMemcpyDefault
 #define hipMemcpyPeerAsync cudaMemcpyPeerAsync
 #define hipMemGetInfo cudaMemGetInfo
+#define hipMemcpyDeviceToHost cudaMemcpyDeviceToHost
 #define hipMemset cudaMemset
 #define hipRuntimeGetVersion cudaRuntimeGetVersion
 #define hipSetDevice cudaSetDevice

@@ -135,6 +135,20 @@
       fixes:
         - Move the card to a slot that is wired to the CPU and not to the chipset.
       source: https://github.com/ROCm/legacy-rocm-build/issues/6520
+    - id: rank-rendezvous
+      strength: generic
+      match: ["Rendezvous failed: "]
+      blame: surroundings
+      cause: The ranks did not all find each other.
+      fixes:
+        - Check that every rank started, and that the nodes can reach each other on any port.
+    - id: rank-lost
+      strength: hint
+      match: ["Rank lost: rank "]
+      blame: surroundings
+      cause: Another rank ended while this one still needed it.
+      fixes:
+        - Read that rank's part of the log. If it has no error, look for the scheduler or the out-of-memory killer.
     - id: rccl-error
       strength: generic
       match:

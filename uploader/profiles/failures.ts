@@ -62,7 +62,8 @@ export const Signature = z.strictObject({
   cause: z.string().optional(),
   fixes: Fixes.optional(),
   blame: Blame.optional(),
-  source: z.url(),
+  /** Left out only for a line that Knowngood's own programs print. */
+  source: z.url().optional(),
 });
 export type Signature = z.infer<typeof Signature>;
 

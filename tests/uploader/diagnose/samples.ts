@@ -65,6 +65,8 @@ export const SAMPLES: Record<string, string> = {
   "rccl-shared-memory": "n:1:1 [0] NCCL WARN Call to posix_fallocate failed : No space left on device",
   "rccl-ipc-handle": "n:1:1 [0] NCCL WARN hipIpcOpenMemHandle failed : invalid device pointer",
   "rccl-no-pcie-atomics": "amdgpu: PCIE atomic ops is not supported\nNCCL error: unhandled cuda error",
+  "rank-rendezvous": "Rendezvous failed: rank 1 did not join within 180 s",
+  "rank-lost": "Rank lost: rank 1 closed its connection",
   "rccl-error": "ncclCommInitAll failed: unhandled system error",
   "rccl-timeout": "[Rank 0] Watchdog caught collective operation timeout: WorkNCCL(SeqNum=9)",
   "rccl-warning": "n:1:1 [0] NCCL WARN Duplicate GPU detected : rank 0 and rank 1",
