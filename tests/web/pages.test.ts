@@ -1,86 +1,128 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import axe from "axe-core";
-import { type Browser, chromium } from "playwright-core";
-import { afterAll, beforeAll, expect, type TestContext, test } from "vitest";
-import { bundleOf, fail, pass } from "../support/bundles.ts";
-import { ROOT } from "../support/cli.ts";
-import { useHub } from "../support/hub.ts";
-import { requireProgram } from "../support/require.ts";
+import { expect, test } from "vitest";
+import { costOf } from "../support/hub.ts";
+import { expectAccessible, useBrowser } from "./browser.ts";
+import { GPU, MARKED_GPU, MARKUP, useSite } from "./site.ts";
 
-const MARKUP = '"><img src=x onerror=alert(1)>';
-const hub = useHub();
-let browser: Browser | undefined;
-let marked: string;
-afterAll(() => browser?.close());
+const site = useSite();
+const open = useBrowser(site.hub);
+const get = (path: string) => fetch(site.hub.url + path, { redirect: "manual" });
+const textOf = async (path: string) => (await (await get(path)).text()).replace(/<[^>]+>/g, " ").replace(/\s+/g, " ");
+const FIX = "Install linux-firmware 20260110 or later";
 
-beforeAll(async () => {
-  const sketches = [
-    { kernel: "6.9.12", firmware: "20251111-1" },
-    { kernel: "6.18.4", firmware: "20251125-1", mes: "0x83", results: [fail()] },
-    { kernel: "6.18.4", firmware: "20251111-1", results: [fail(), pass({ settings: { "env.HSA_ENABLE_SDMA": "0" } })] },
-  ];
-  for (const [index, sketch] of sketches.entries())
-    await hub.post((await bundleOf({ gpu: "radeon-8050s", run: `run-${index}`, ...sketch })).envelope);
-  await hub.post(readFileSync(join(ROOT, "tests/fixtures/v1/h100.bundle.json")));
-  const results = [
-    pass({ params: { op: MARKUP }, settings: { "env.A": MARKUP } }),
-    pass({ backend: "cpu", devices: [] }),
-  ];
-  const setup = { cpu: { model: MARKUP, threads: 1, memoryGib: 1 }, bootParameters: { iommu: MARKUP } };
-  marked = (
-    await (await hub.post((await bundleOf({ by: "b", gpu: "radeon-rx-9070-xt", setup, results })).envelope)).json()
-  ).id;
+test.for([false, true])(
+  "the home page leads to a fix for a failing stack, with script %s",
+  async (hasScript, context) => {
+    const page = await open(context, "/", { javaScriptEnabled: hasScript });
+    await page.getByRole("link", { name: /^Radeon 8050S gfx/ }).click();
+    await page.getByLabel("Kernel", { exact: true }).fill("6.18");
+    await page.getByLabel("Workload").selectOption("stream");
+    if (!hasScript) await page.getByRole("button", { name: "Apply" }).click();
+    await page.waitForURL(/workload=stream.*kernel=6\.18/);
+    expect(await page.locator(".matrix tbody th").allInnerTexts()).toEqual(["6.18.4"]);
+    expect(await page.getByRole("link", { name: "CSV" }).getAttribute("href")).toContain("workload=stream");
+    await page.getByRole("link", { name: /^broken/ }).click();
+    await page.getByRole("link", { name: "Fix memory-access-fault" }).click();
+    expect(await page.locator(":target").innerText()).toContain("Unset HSA_OVERRIDE_GFX_VERSION");
+    expect(await page.locator("main").innerText()).toContain(FIX);
+  },
+);
+
+test("the keyboard alone leads from a search to a fix", async (context) => {
+  const page = await open(context, "/");
+  const tabTo = async (selector: string) => {
+    for (let presses = 0; presses < 40; presses += 1) {
+      await page.keyboard.press("Tab");
+      if (await page.evaluate(`document.activeElement.matches('${selector}')`)) return;
+    }
+    throw new Error(`Tab never reaches ${selector}`);
+  };
+  await tabTo("#q");
+  await page.keyboard.type("8050s\n");
+  await page.waitForURL(`**${GPU}`);
+  await tabTo(".all-broken a");
+  await page.keyboard.press("Enter");
+  await page.waitForURL("**/cells/**");
+  await tabTo('[href^="#fix"]');
+  await page.keyboard.press("Enter");
+  expect(await page.locator(":target").innerText()).toContain("Unset HSA_OVERRIDE_GFX_VERSION");
 });
 
-async function open(context: TestContext, path: string, options: object = {}) {
-  browser ??= await chromium.launch({
-    executablePath: requireProgram(context, "chromium"),
-    args: ["--disable-background-networking"],
-  });
-  const page = await browser.newPage(options);
-  await page.goto(hub.url + path);
-  return page;
-}
-
-test("without script, the home page leads to the H100's matrix and on to its bundle", async (context) => {
-  const page = await open(context, "/", { javaScriptEnabled: false });
-  await page.getByRole("link", { name: /^NVIDIA H100/ }).click();
-  expect(await page.getByRole("row", { name: /^6\.18\.44-custom/ }).innerText()).toMatch(
-    /works stream on host-cuda 13\.0[\s\S]*measured.*unconfirmed/,
-  );
-  await page.getByRole("link", { name: "2026-12-25 04:12 UTC" }).click();
-  expect(await page.getByRole("row", { name: /GPU 0.*op=triad/ }).innerText()).toContain("3,114 GB/s");
-});
-
-test("the matrix has kernels down and firmware across, the newest first", async (context) => {
-  const page = await open(context, "/gpus/radeon-8050s");
+test("the matrix has the newest first, and a range opens into its tested kernels", async (context) => {
+  const page = await open(context, GPU);
   const rows = await page.locator(".matrix tr").all();
   expect(await Promise.all(rows.map((row) => row.locator("th, td").allInnerTexts()))).toEqual([
-    ["Kernel", "Firmware 20251125-1", "Firmware 20251111-1"],
-    ["6.18.4", expect.stringContaining("✗ broken"), expect.stringMatching(/needs settings[\s\S]*HSA_ENABLE_SDMA=0/)],
-    ["6.9.12", "· untested", expect.stringContaining("✓ works")],
+    ["Kernel", "Firmware\n20251125-1", "Firmware\n20251111-1"],
+    [
+      "6.18.4",
+      expect.stringMatching(/✗ broken.*measured · unconfirmed.*⚠/s),
+      expect.stringContaining("needs settings"),
+    ],
+    ["6.9.10\nto 6.9.14\nonly the 3 tested", "· untested", expect.stringContaining("✓ works")],
   ]);
+  await page.locator(".all-works a").click();
+  await page.waitForURL(/fold=off/);
+  expect(await page.locator(".matrix tbody th").allInnerTexts()).toEqual(["6.9.14", "6.9.12", "6.9.10"]);
+  await expectAccessible(page);
 });
 
-test("submitted markup shows as text", async (context) => {
-  for (const path of ["/", `/bundles/${marked}`, "/gpus/radeon-rx-9070-xt"]) {
-    const page = await open(context, path);
-    expect([await page.locator("img").count(), await page.locator("main").innerText()], path).toEqual([
-      0,
-      expect.stringContaining(MARKUP),
-    ]);
+test.for([
+  [GPU, "Recommended setup rocm-7.2 on Linux 6.9.14, firmware 20251111-1"],
+  [`${GPU}?stack=vulkan-radv&utm_source=x&since=`, "No verdict matches"],
+  [`${GPU}/cells/6.18.4/20251111-1`, "Passes with env.HSA_ENABLE_SDMA=0"],
+  [`${GPU}/check?fromKernel=6.18.4&fromFirmware=20251111&firmware=20251125`, "Something is known to break"],
+  [`${GPU}/check?fromKernel=6.18.4&fromFirmware=20251111&firmware=20251125`, FIX],
+  ["/gpus/instinct-mi300x/check?kernel=5.4.1", "This hub cannot tell"],
+  [`${GPU}/changes?axis=firmware`, "broke 6.18.4, 20251111-1"],
+  [`${GPU}/performance?kernel=6.9`, "150 GB/s 125 to 175 2 submitters"],
+  ["/gpus/instinct-mi300x/performance", "1 MiB 64 GB/s"],
+  ["/search?q=voodoo", "No GPU with results on this hub matches"],
+  [`${GPU}?kernel=..`, "kernel: expected a version"],
+  [`${GPU}/cells/1.2/3`, "no matching result"],
+])("%s says: %s", async ([path, words]) => {
+  expect(await textOf(path)).toContain(words);
+});
+
+test("a bundle's page says where it stands", async () => {
+  const path = site.paths.find((it) => it.startsWith("/bundles/")) ?? "";
+  expect(await textOf(path)).toContain("67% of the median of 2 like machines");
+});
+
+test.for([
+  ["h100", /^\/gpus\/[a-z-]*h100/],
+  ["RX9070XT", /^\/gpus\/radeon-rx-9070-xt$/],
+  ["6.18.5-200.fc43.x86_64 AMD Radeon 8060S", /^\/gpus\/radeon-8060s\/check\?kernel=6.18.5-200.fc43.x86_64$/],
+  ["gfx1151", /^asks$/],
+  ["6.18.5", /^asks$/],
+  ["RX 7900 XT", /^asks$/],
+] as const)("a search for %s goes to %s", async ([text, target]) => {
+  expect((await get(`/search?q=${encodeURIComponent(text)}`)).headers.get("location") ?? "asks").toMatch(target);
+});
+
+test("every page keeps to the budgets, and all that it links to answers", async () => {
+  const links = new Set(["/sitemap.xml", "/robots.txt"]);
+  for (const path of [...site.paths, MARKED_GPU]) {
+    const response = await get(path);
+    expect([response.status, costOf(response).queries <= 10], path).toEqual([200, true]);
+    expect(response.headers.get("content-security-policy")).toMatch(/^default-src 'none'(?!.*(unsafe|http|\*))/);
+    for (const [, href] of (await response.text()).matchAll(/(?:href|src)="(\/[^"#]*)/g))
+      links.add(href.replaceAll("&amp;", "&"));
+  }
+  for (const href of links) {
+    const response = await get(href);
+    expect(response.status, `${href} ${(await response.text()).slice(0, 200)}`).toBe(200);
   }
 });
 
-test.for(["light", "dark"])("every page fits 360 px and passes axe in %s", async (colorScheme, context) => {
-  const page = await open(context, "/", { colorScheme, viewport: { width: 360, height: 700 } });
-  for (const path of ["/", "/gpus/radeon-8050s", `/bundles/${marked}`, "/nowhere"]) {
-    await page.goto(hub.url + path);
-    expect(await page.evaluate("document.documentElement.scrollWidth"), path).toBe(360);
-    expect(
-      await page.evaluate(`${axe.source}; axe.run().then(({ violations }) => violations.map(({ id }) => id))`),
-      path,
-    ).toEqual([]);
+test("submitted markup shows as text, and never enters a command", async (context) => {
+  const cpu = (await site.hub.all("/gpus")).find(({ kind }) => kind === "cpu").id;
+  const page = await open(context, "/");
+  for (const path of [
+    ...["/", `/search?q=${encodeURIComponent(MARKUP)}`, `/gpus/${cpu}`, `/bundles/${site.marked}`],
+    ...[`${MARKED_GPU}/cells/6.18.9%2B/20260110-1.fc43`, `${MARKED_GPU}/performance`],
+    ...[`${MARKED_GPU}/check?kernel=6.18.9`, `/compare?a=${site.marked}&b=${site.marked}`],
+  ]) {
+    await page.goto(site.hub.url + path);
+    expect(await page.locator("main").innerText(), path).toContain(MARKUP);
+    expect(await page.locator("img, pre:has-text('onerror')").count(), path).toBe(0);
   }
 });

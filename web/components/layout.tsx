@@ -7,29 +7,58 @@ export type Html = JSX.Element;
 const ICON =
   "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 16 16'%3E%3Crect width='16' height='16' rx='3' fill='%23166b3f'/%3E%3Cpath d='M4 8.5l3 3 5-7' fill='none' stroke='white' stroke-width='2'/%3E%3C/svg%3E";
 
-export function Layout({ title, children }: { title: string; children: Child }): Html {
+export interface Frame {
+  title: string;
+  /** For search engines and link previews. */
+  description?: string;
+  /** The page's data in other formats, by name. */
+  data?: Record<string, string>;
+  children: Child;
+}
+
+const ABOUT = "Which kernel, firmware and ROCm or Vulkan stack work together on an AMD GPU.";
+
+export function Layout({ title, description = ABOUT, data = {}, children }: Frame): Html {
   const page = (
     <html lang="en">
       <head>
         <meta charset="utf-8" />
         <meta name="viewport" content="width=device-width, initial-scale=1" />
         <title>{`${title} · Knowngood`}</title>
+        <meta name="description" content={description} />
+        <meta property="og:site_name" content="Knowngood" />
+        <meta property="og:title" content={title} />
+        <meta property="og:description" content={description} />
         <link rel="icon" href={ICON} />
         <link rel="stylesheet" href="/style.css" />
+        {data.Feed && <link rel="alternate" type="application/atom+xml" href={data.Feed} />}
+        <script type="module" src="/site.js" />
       </head>
       <body>
+        <a class="jump" href="#main">
+          Skip to the content
+        </a>
         <header class="site">
           <a class="brand" href="/">
             Knowngood
           </a>
           <nav aria-label="Site">
-            <a href="/">GPUs</a>
-            <a href="/api/v1/openapi.json">API</a>
+            <a href="/failures">Fixes</a>
+            <a href="/method">Method</a>
+            <a href="/api">API</a>
           </nav>
         </header>
-        <main>{children}</main>
+        <main id="main">
+          {children}
+          <p id="data" class="data" data-live>
+            {Object.entries(data).map(([name, href]) => (
+              <a href={href}>{name}</a>
+            ))}
+          </p>
+        </main>
         <footer class="site">
-          A signature shows which key sent a result. It does not show that the result is true.
+          A signature shows which key sent a result. It does not show that the result is true. The data is in the public
+          domain (CC0). <a href="/trust">Trust</a> · <a href="/privacy">Privacy</a>
         </footer>
       </body>
     </html>

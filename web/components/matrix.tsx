@@ -1,117 +1,138 @@
-import type { CellVerdict, MatrixCell } from "../../schema/api.ts";
-import { describeRecord, unique } from "../../schema/collections.ts";
-import { compareFirmware, compareKernels } from "../../schema/versions.ts";
+import type { MatrixCell } from "../../schema/api.ts";
+import { UNKNOWN } from "../../schema/cell.ts";
+import { groupBy, unique } from "../../schema/collections.ts";
+import { type Dimension, layOut, type Spot, VIEWS, type View } from "../../schema/folding.ts";
+import { subjectKey } from "../../schema/matrix.ts";
+import { VERDICTS } from "../../schema/verdict.ts";
+import { firmwareDate } from "../../schema/versions.ts";
 import { formatFirmware, plural } from "../format.ts";
+import { cellLink, link, type Query } from "../links.ts";
 import { type Html, Table } from "./layout.tsx";
 import { Mark } from "./marks.tsx";
 
-/** More verdicts than this are folded away under their count. */
-const OPEN_UP_TO = 4;
+const TITLES: Record<Dimension, string> = { kernel: "Kernel", firmware: "Firmware", stack: "Stack" };
+/** A grid of more boxes names no stacks in them, and one of more columns leaves out the last. */
+const ROOMY_UP_TO = 60;
+const MAX_COLUMNS = 40;
 
-/** Kernels down and firmware across, the newest of each first. */
-export function Matrix({ cells }: { cells: MatrixCell[] }): Html {
-  const kernels = unique(cells.map(({ kernel }) => kernel))
-    .sort(compareKernels)
-    .reverse();
-  const firmwares = unique(cells.map(({ firmware }) => firmware))
-    .sort(compareFirmware)
-    .reverse();
-  const byKey = new Map(cells.map((cell) => [`${cell.kernel} ${cell.firmware}`, cell]));
-  const titles = firmwares.map((firmware) => (
+/** The newest versions first. `filter` is handed on by every link. */
+export function Matrix(props: { cells: MatrixCell[]; view: View; isFolded: boolean; filter: Query }): Html {
+  const { cells, view, isFolded, filter } = props;
+  const [down, across] = VIEWS[view];
+  const grid = layOut(cells, view, isFolded);
+  const columns = grid.columns.slice(0, MAX_COLUMNS);
+  const rows = grid.rows
+    .map(({ names, boxes }) => ({ names, boxes: boxes.slice(0, MAX_COLUMNS) }))
+    .filter(({ boxes }) => boxes.some((spots) => spots.length > 0));
+  const isRoomy = across !== "stack" && rows.length * columns.length <= ROOMY_UP_TO;
+  const titles = columns.map((names) => (
     <>
-      Firmware <span class="version">{formatFirmware(firmware)}</span>
+      <small>{TITLES[across]}</small>
+      <Range names={names} />
     </>
   ));
   return (
     <div class="matrix">
-      <Table label="Kernel by firmware" head={["Kernel", ...titles]}>
-        {kernels.map((kernel) => (
+      <Table label={`${TITLES[down]} by ${across}`} head={[TITLES[down], ...titles]}>
+        {rows.map(({ names, boxes }) => (
           <tr>
-            <th scope="row" class="version">
-              {kernel}
+            <th scope="row">
+              <Range names={names} />
             </th>
-            {firmwares.map((firmware) => (
-              <td>
-                <Cell cell={byKey.get(`${kernel} ${firmware}`)} />
-              </td>
-            ))}
+            {boxes.map((spots) =>
+              spots.length > 0 ? (
+                <Box
+                  {...{ spots, names, down, filter, isRoomy }}
+                  stack={across === "stack" ? spots[0]?.stack : undefined}
+                />
+              ) : (
+                <td class="none">· untested</td>
+              ),
+            )}
           </tr>
         ))}
       </Table>
+      {grid.columns.length > MAX_COLUMNS && (
+        <p>{`Only the first ${MAX_COLUMNS} of ${grid.columns.length} columns are shown. Filter by ${across} for the others.`}</p>
+      )}
     </div>
   );
 }
 
-function Cell({ cell }: { cell: MatrixCell | undefined }): Html {
-  if (!cell?.verdicts.length) {
-    return (
-      <>
-        <Mark of="untested" />
-        {cell && <small>It has results, but none that vote.</small>}
-      </>
-    );
-  }
-  const { verdicts, counts } = cell;
+function Range({ names }: { names: string[] }): Html {
+  const [newest = "", oldest = ""] = [names[0], names.at(-1)];
+  if (names.length === 1) return <span class="version">{formatFirmware(newest)}</span>;
   return (
-    <details open={verdicts.length <= OPEN_UP_TO}>
-      <summary>
-        {`${counts.works} of ${plural(verdicts.length, "check")} ${counts.works === 1 ? "works" : "work"}`}
-        <small>{unique(verdicts.map(({ origin }) => origin)).join(", ")}</small>
-      </summary>
-      {cell.loaded.length > 0 && <small>{`Loaded: ${cell.loaded.join(", ")}`}</small>}
-      <ul>
-        {verdicts.map((verdict) => (
-          <li>
-            <Mark of={verdict.verdict} /> {verdict.workload} on <b>{verdict.stack}</b>{" "}
-            <span class="version">{verdict.stackVersion}</span>
-            {listNotes(verdict).map((note) => (
-              <small>{note}</small>
-            ))}
-            {verdict.sources?.map((source) => (
-              <small>
-                <a href={source}>Source: {new URL(source).pathname.split("/").slice(1, 3).join("/")}</a>
-              </small>
-            ))}
-          </li>
-        ))}
-      </ul>
-    </details>
+    <>
+      <span class="version">{oldest}</span>{" "}
+      <span class="version">{`${names.length > 2 ? "to" : "and"} ${newest}`}</span>
+      {names.length > 2 && <small title={names.join(", ")}>{`only the ${names.length} tested`}</small>}
+    </>
   );
 }
 
-function listNotes({
-  settings,
-  defaultsTried,
-  splitBy,
-  dissent,
-  failures,
-  origin,
-  trusted,
-  checked,
-  submitters,
-  confirmed,
-  newest,
-}: CellVerdict): string[] {
-  return [
-    ...settings.map((choice) => `Passes with ${describeRecord(choice)}`),
-    ...(defaultsTried ? [] : ["Default settings were not tried"]),
-    ...(failures.length > 0 ? [`Failures: ${failures.map(({ category }) => category).join(", ")}`] : []),
-    ...splitBy.map(
-      ({ factor, values }) =>
-        `By ${factor}: ${Object.entries(values)
-          .map((side) => side.join(" "))
-          .join(", ")}`,
-    ),
-    ...dissent.map((other) => `Lower-ranked ${other.origin} evidence says ${other.verdict}`),
-    [
-      origin,
-      trusted && "trusted",
-      !checked && "unchecked",
-      plural(submitters, "submitter"),
-      !confirmed && "unconfirmed",
-      newest?.slice(0, 10),
-    ]
-      .filter(Boolean)
-      .join(" · "),
-  ];
+interface BoxProps {
+  spots: Spot[];
+  /** The versions of its row. */
+  names: string[];
+  down: Dimension;
+  filter: Query;
+  isRoomy: boolean;
+  stack: string | undefined;
+}
+
+function Box({ spots, names, down, filter, isRoomy, stack }: BoxProps): Html {
+  const byVerdict = groupBy(
+    spots.map(({ verdict }) => verdict),
+    ({ verdict }) => verdict,
+  );
+  const kinds = VERDICTS.filter((kind) => byVerdict.has(kind));
+  const cells = unique(spots.map(({ cell }) => cell));
+  const tested = unique(spots.map((spot) => spot[down]));
+  const advisories = unique(cells.flatMap((cell) => cell.advisories));
+  const unconfirmed = spots.filter(({ verdict }) => !verdict.confirmed).length;
+  const confidence = unconfirmed === 0 ? "confirmed" : unconfirmed < spots.length ? "part confirmed" : "unconfirmed";
+  const only = tested.length > 2 ? `${tested.length} of these ${names.length}` : tested.join(", ");
+  return (
+    <td
+      class={`box ${kinds.length === 1 ? `all-${kinds[0]}` : "varied"}${tested.length < names.length ? " partial" : ""}`}
+    >
+      <a href={linkTo(cells, { ...filter, stack: stack ?? filter.stack })}>
+        {kinds.map((kind) => {
+          const verdicts = byVerdict.get(kind) ?? [];
+          const stacks = unique(verdicts.map((it) => it.stack));
+          const checks = unique(verdicts.map(subjectKey)).length;
+          return (
+            <div>
+              <Mark of={kind} />
+              {(checks > 1 || kinds.length > 1) && <span class="count">{` ×${checks}`}</span>}
+              {isRoomy && (
+                <span class="names">{stacks.length > 5 ? plural(stacks.length, "stack") : stacks.join(", ")}</span>
+              )}
+            </div>
+          );
+        })}
+        {tested.length < names.length && <small class="only">{`Tested only on ${only}`}</small>}
+        <small>{[...unique(spots.map(({ verdict }) => verdict.origin)), confidence].join(" · ")}</small>
+        {advisories.length > 0 && (
+          <small class="warning">{advisories.length > 1 ? `⚠ ${advisories.length} advisories` : "⚠ advisory"}</small>
+        )}
+      </a>
+    </td>
+  );
+}
+
+/** To its cell, or to the unfolded matrix of its cells. */
+function linkTo(cells: MatrixCell[], filter: Query): string {
+  const [first, second] = cells;
+  const { stack, workload, origin, trust } = filter;
+  if (first && !second) return cellLink(first, { stack, workload, origin, trust });
+  const kernels = unique(cells.map((cell) => cell.kernel));
+  const firmwares = unique(cells.map((cell) => cell.firmware));
+  const dates = firmwares.map(firmwareDate).sort();
+  const isKernelKnown = cells.every(({ series }) => series !== null);
+  const kernel = isKernelKnown ? unique([kernels.at(-1), kernels[0]]).join("..") : filter.kernel;
+  const dated = dates.includes(null) ? filter.firmware : `${dates[0]}..${dates.at(-1)}`;
+  const firmware = firmwares.length === 1 && firmwares[0] !== UNKNOWN ? firmwares[0] : dated;
+  return link(`/gpus/${first?.gpu}`, { ...filter, kernel, firmware, fold: "off" });
 }

@@ -1,16 +1,19 @@
-import type { BundleDetail } from "../../schema/api.ts";
+import type { BundleDetail, ListedSpeed } from "../../schema/api.ts";
 import { ABSTENTIONS } from "../../schema/ballot.ts";
-import { describeRecord, groupBy, unique } from "../../schema/collections.ts";
+import { describeRecord, groupBy, recordKey, unique } from "../../schema/collections.ts";
+import { subjectKey } from "../../schema/matrix.ts";
 import { SET_ASIDE } from "../../schema/speed.ts";
 import { leadingCell, StatusCounts } from "../components/bundle-list.tsx";
 import { Facts, type Html, Layout, Table } from "../components/layout.tsx";
 import { Mark } from "../components/marks.tsx";
 import { SetupFacts } from "../components/setup.tsx";
 import { findVariedParams, formatMetric, formatNumber, formatTime, plural } from "../format.ts";
+import { cellLink } from "../links.ts";
 
 type Filed = BundleDetail["results"][number];
 
-export function BundlePage({ bundle }: { bundle: BundleDetail }): Html {
+/** `speeds` are those of its leading cell. */
+export function BundlePage({ bundle, speeds }: { bundle: BundleDetail; speeds: ListedSpeed[] }): Html {
   const { id, run, cells } = bundle;
   const lead = leadingCell(cells);
   const title = `${lead?.name} on Linux ${lead?.kernel}`;
@@ -27,7 +30,7 @@ export function BundlePage({ bundle }: { bundle: BundleDetail }): Html {
           [gpu, workload, stack, stackVersion].join(" "),
         ).values(),
       ].map((same) => (
-        <ResultGroup results={same} name={cells.find(({ gpu }) => gpu === same[0].gpu)?.name ?? ""} />
+        <ResultGroup results={same} speeds={speeds} name={cells.find(({ gpu }) => gpu === same[0].gpu)?.name ?? ""} />
       ))}
       {skips.length > 0 && (
         <>
@@ -46,7 +49,12 @@ export function BundlePage({ bundle }: { bundle: BundleDetail }): Html {
       <Facts
         facts={[
           ["Bundle", <span class="hash">{id}</span>],
-          ["Key", <span class="hash">{bundle.submitter}</span>],
+          [
+            "Key",
+            <a class="hash" href={`/submitters/${bundle.submitter}`}>
+              {bundle.submitter}
+            </a>,
+          ],
           ["Run", `${run.id}, part ${run.part} of ${run.parts}, Knowngood ${bundle.tool.version}`],
         ]}
       />
@@ -57,11 +65,18 @@ export function BundlePage({ bundle }: { bundle: BundleDetail }): Html {
         </a>
         , which <code>knowngood verify</code> checks offline
       </p>
+      <form class="search" action="/compare">
+        <input type="hidden" name="a" value={id} />
+        <label for="b">Compare with another bundle, by its ID</label>
+        <input id="b" name="b" required pattern="[0-9a-f]{64}" spellcheck={false} />
+        <button type="submit">Compare</button>
+      </form>
     </Layout>
   );
 }
 
-function ResultGroup({ results, name }: { results: [Filed, ...Filed[]]; name: string }): Html {
+function ResultGroup(props: { results: [Filed, ...Filed[]]; name: string; speeds: ListedSpeed[] }): Html {
+  const { results, name, speeds } = props;
   const [{ workload, stack, stackVersion, gpu, observed }] = results;
   const varied = findVariedParams(results);
   const pick = ({ params }: Filed, wanted: boolean): string =>
@@ -73,7 +88,8 @@ function ResultGroup({ results, name }: { results: [Filed, ...Filed[]]; name: st
         {title} <span class="version">{stackVersion}</span>
       </h2>
       <p>
-        <a href={`/gpus/${gpu}`}>{`${name} matrix`}</a>
+        <a href={`/gpus/${gpu}`}>{`${name} matrix`}</a> ·{" "}
+        <a href={cellLink(results[0])}>Verdicts and fixes for this setup</a>
         <small>{[pick(results[0], false), describeRecord(observed.versions)].filter(Boolean).join(" · ")}</small>
       </p>
       <Table
@@ -91,7 +107,7 @@ function ResultGroup({ results, name }: { results: [Filed, ...Filed[]]; name: st
               <Mark of={result.status} />
             </td>
             <td>
-              <Outcome result={result} />
+              <Outcome result={result} speeds={speeds} />
             </td>
             <td>{describeRecord(result.settings) || "default"}</td>
             <td>
@@ -106,7 +122,8 @@ function ResultGroup({ results, name }: { results: [Filed, ...Filed[]]; name: st
   );
 }
 
-function Outcome({ result: { failure, metrics, spread, setAside } }: { result: Filed }): Html {
+function Outcome({ result, speeds }: { result: Filed; speeds: ListedSpeed[] }): Html {
+  const { failure, metrics, spread, setAside } = result;
   if (failure) {
     return (
       <>
@@ -125,10 +142,35 @@ function Outcome({ result: { failure, metrics, spread, setAside } }: { result: F
             {range && (
               <small>{`quartiles ${formatNumber(range.q1)} to ${formatNumber(range.q3)}, ${plural(range.samples, "sample")}`}</small>
             )}
+            {!setAside && <Standing result={result} metric={name} value={value} speeds={speeds} />}
           </div>
         );
       })}
       {setAside && <small>{`Not pooled. ${Object.entries(SET_ASIDE).find(([code]) => code === setAside)?.[1]}`}</small>}
+    </>
+  );
+}
+
+/** Where a number stands among like machines. Nothing where its pool is in doubt, as between two builds. */
+function Standing(props: { result: Filed; metric: string; value: number; speeds: ListedSpeed[] }): Html | null {
+  const { result, metric, value, speeds } = props;
+  const keyOf = (it: Filed | ListedSpeed): string =>
+    [it.gpu, it.firmware, subjectKey(it), it.workloadVersion, recordKey(it.params), recordKey(it.settings)].join(" ");
+  const [pool, other] = speeds.filter(
+    (it) =>
+      it.metric === metric &&
+      it.stack === result.stack &&
+      it.devices === result.devices.length &&
+      keyOf(it) === keyOf(result),
+  );
+  if (!pool || other) return null;
+  const percent = (whole: number): string => `${Math.round((100 * value) / whole)}%`;
+  return (
+    <>
+      {pool.machines > 1 && pool.median > 0 && (
+        <small>{`${percent(pool.median)} of the median of ${pool.machines} like machines (${formatNumber(pool.median)})`}</small>
+      )}
+      {pool.peak !== null && <small>{`${percent(pool.peak)} of the hardware's peak`}</small>}
     </>
   );
 }

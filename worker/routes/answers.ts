@@ -1,9 +1,12 @@
+import type { z } from "zod";
 import { Advisory, holdsIn } from "../../schema/advisory.ts";
 import { Change, CheckAnswer, Gap, RecommendAnswer } from "../../schema/answers.ts";
+import type { Page } from "../../schema/api.ts";
 import { checkUpgrade } from "../../schema/check.ts";
 import { completeKernel } from "../../schema/evidence.ts";
 import { findGaps } from "../../schema/gaps.ts";
 import { recommend } from "../../schema/recommend.ts";
+import type { Store } from "../environment.ts";
 import { HubError } from "../problems.ts";
 import { ChangeQuery, CheckQuery, SetupQuery, toSituation } from "../queries.ts";
 import { ADVISORIES } from "../shipped.ts";
@@ -18,13 +21,7 @@ defineAnswer(
     query: CheckQuery,
     answer: CheckAnswer,
   },
-  async (store, query) => {
-    const { kernel, firmware, fromKernel, fromFirmware } = query;
-    if (!kernel && !firmware) throw new HubError("bad-parameter", "kernel, firmware: expected at least one to move to");
-    const from = toSituation({ ...query, kernel: fromKernel, firmware: fromFirmware });
-    const to = toSituation({ ...query, kernel: kernel ?? fromKernel, firmware: firmware ?? fromFirmware });
-    return checkUpgrade(from, query, await loadKnowledge(store, query, [to, from]));
-  },
+  answerCheck,
 );
 
 defineAnswer(
@@ -60,14 +57,7 @@ defineList(
     },
     columns: "stack workload reason evidence.verdict evidence.kernel evidence.firmware evidence.origin",
   },
-  async (store, query) => {
-    const situation = toSituation(query);
-    const gaps = findGaps(situation, await loadKnowledge(store, query, [situation]));
-    const items = gaps.filter(
-      ({ stack, workload }) => (query.stack ?? stack) === stack && (query.workload ?? workload) === workload,
-    );
-    return { items, next: null };
-  },
+  listGaps,
 );
 
 defineList(
@@ -89,3 +79,20 @@ defineList(
     return { items, next: null };
   },
 );
+
+export async function answerCheck(store: Store, query: z.infer<typeof CheckQuery>): Promise<CheckAnswer> {
+  const { kernel, firmware, fromKernel, fromFirmware } = query;
+  if (!kernel && !firmware) throw new HubError("bad-parameter", "kernel, firmware: expected at least one to move to");
+  const from = toSituation({ ...query, kernel: fromKernel, firmware: fromFirmware });
+  const to = toSituation({ ...query, kernel: kernel ?? fromKernel, firmware: firmware ?? fromFirmware });
+  return checkUpgrade(from, query, await loadKnowledge(store, query, [to, from]));
+}
+
+export async function listGaps(store: Store, query: SetupQuery): Promise<Page<Gap>> {
+  const situation = toSituation(query);
+  const gaps = findGaps(situation, await loadKnowledge(store, query, [situation]));
+  const items = gaps.filter(
+    ({ stack, workload }) => (query.stack ?? stack) === stack && (query.workload ?? workload) === workload,
+  );
+  return { items, next: null };
+}

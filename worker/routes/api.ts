@@ -43,10 +43,13 @@ defineRoute(
     query: NoQuery,
     responses: { 200: content("OpenAPI 3.1.", z.looseObject({})) },
   },
-  (context) => {
-    const description = "Signed results from GPU machines, pooled. The data is in the public domain (CC0 1.0).";
-    const info = { title: "Knowngood hub", version, description };
-    document ??= JSON.stringify(api.getOpenAPI31Document({ openapi: "3.1.0", info, servers: [{ url: API_PATH }] }));
-    return context.body(document, 200, { "content-type": "application/json" });
-  },
+  (context) => context.body(describeApi(), 200, { "content-type": "application/json" }),
 );
+
+/** The OpenAPI document, as JSON. */
+export function describeApi(): string {
+  const description = "Signed results from GPU machines, pooled. The data is in the public domain (CC0 1.0).";
+  const info = { title: "Knowngood hub", version, description };
+  document ??= JSON.stringify(api.getOpenAPI31Document({ openapi: "3.1.0", info, servers: [{ url: API_PATH }] }));
+  return document;
+}

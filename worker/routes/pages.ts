@@ -1,41 +1,116 @@
 import { Hono } from "hono";
+import { html } from "hono/html";
+import { z } from "zod";
+import type { GpuSummary } from "../../schema/api.ts";
+import { compareText } from "../../schema/collections.ts";
+import { Sha256 } from "../../schema/identifiers.ts";
+import { search } from "../../schema/search.ts";
+import chartStyle from "../../web/charts/charts.css";
+import { leadingCell } from "../../web/components/bundle-list.tsx";
+import { TABS } from "../../web/components/gpu-frame.tsx";
 import { BundlePage } from "../../web/pages/bundle.tsx";
-import { GpuPage } from "../../web/pages/gpu.tsx";
+import { ComparePage } from "../../web/pages/compare.tsx";
+import { KnownFailuresPage, MethodPage, PrivacyPage, TrustPage } from "../../web/pages/guides.tsx";
 import { HomePage } from "../../web/pages/home.tsx";
+import { ReferencePage } from "../../web/pages/reference.tsx";
+import { SearchPage, searchLink } from "../../web/pages/search.tsx";
+import { SubmitterPage } from "../../web/pages/submitter.tsx";
+import { SCRIPT } from "../../web/script.ts";
+import siteStyle from "../../web/site.css";
 import style from "../../web/style.css";
-import type { Environment } from "../environment.ts";
-import { HubError } from "../problems.ts";
-import { MAX_PAGE } from "../queries.ts";
+import type { Environment, Store } from "../environment.ts";
+import { BundleQuery, MAX_PAGE } from "../queries.ts";
 import { getBundle, listBundles } from "../store/bundles.ts";
-import { listCells } from "../store/cells.ts";
 import { listGpus } from "../store/gpus.ts";
-import { settled } from "./define.ts";
-
-/** A page makes several queries of its own, and a request may make ten. */
-const ROUNDS = 1;
+import { loadNewestCells } from "../store/newest.ts";
+import { listSpeeds } from "../store/speeds.ts";
+import { describeApi } from "./api.ts";
+import { parseInput } from "./define.ts";
+import { openStore, readForm, SHIPPED } from "./page-input.ts";
+import { gpuPages } from "./pages-gpu.ts";
 
 export const pages = new Hono<Environment>();
 
-pages.get("/style.css", (context) => context.body(style, 200, { "content-type": "text/css; charset=utf-8" }));
+/** How many models the home page finds a working setup for. */
+const MAX_FEATURED = 30;
+const STYLE = style + chartStyle + siteStyle;
+
+pages.get("/style.css", (context) => context.body(STYLE, 200, { "content-type": "text/css; charset=utf-8" }));
+pages.get("/site.js", (context) => context.body(SCRIPT, 200, { "content-type": "text/javascript; charset=utf-8" }));
+
+/** GPUs before CPUs, and the most tested first. */
+async function listModels(store: Store): Promise<GpuSummary[]> {
+  const { items } = await listGpus(store, { limit: 2 * MAX_PAGE });
+  return items.sort((left, right) => compareText(right.kind, left.kind) || right.cells - left.cells);
+}
 
 pages.get("/", async (context) => {
-  const store = await settled(context, ROUNDS);
-  const [gpus, recent] = await Promise.all([listGpus(store, { limit: MAX_PAGE }), listBundles(store, { limit: 10 })]);
-  return context.html(HomePage({ gpus: gpus.items, bundles: recent.items, origin: new URL(context.req.url).origin }));
+  const store = await openStore(context);
+  const [gpus, recent] = await Promise.all([listModels(store), listBundles(store, { limit: 8 })]);
+  const cells = await loadNewestCells(
+    store,
+    gpus.slice(0, MAX_FEATURED).map(({ id }) => id),
+  );
+  const { origin } = new URL(context.req.url);
+  return context.html(HomePage({ gpus, cells, bundles: recent.items, origin, shipped: SHIPPED }));
 });
 
-pages.get("/gpus/:id", async (context) => {
-  const store = await settled(context, ROUNDS);
-  const id = context.req.param("id");
-  const gpu = (await listGpus(store, { gpu: id, limit: 1 })).items.find((model) => model.id === id);
-  if (!gpu) throw new HubError("not-found", "This hub has no results for that GPU.");
-  const [matrix, recent] = await Promise.all([
-    listCells(store, { gpu: gpu.id, limit: MAX_PAGE }),
-    listBundles(store, { gpu: gpu.id, limit: 20 }),
-  ]);
-  return context.html(GpuPage({ gpu, cells: matrix.items, bundles: recent.items }));
+pages.get("/search", async (context) => {
+  const { q: text } = readForm(context, z.object({ q: z.string().max(300).default("") })).query;
+  const all = await listModels(await openStore(context));
+  const found = search(text, all);
+  const [only, other] = found.gpus;
+  // A kernel alone never picks a GPU, even where the hub has only one: it may not be the asker's.
+  if (only && !other && found.isNamed) return context.redirect(searchLink(only, found));
+  return context.html(SearchPage({ text, found, all }));
 });
 
-pages.get("/bundles/:id", async (context) =>
-  context.html(BundlePage({ bundle: await getBundle(context.var.store, context.req.param("id")) })),
+pages.route("/gpus", gpuPages);
+
+pages.get("/bundles/:id", async (context) => {
+  const { store } = context.var;
+  const bundle = await getBundle(store, context.req.param("id"));
+  const cell = leadingCell(bundle.cells);
+  const speeds = cell && (await listSpeeds(store, { cell, limit: 3 * MAX_PAGE }));
+  return context.html(BundlePage({ bundle, speeds: speeds?.items ?? [] }));
+});
+
+pages.get("/compare", async (context) => {
+  const { a, b } = readForm(context, z.object({ a: Sha256, b: Sha256 })).query;
+  return context.html(
+    ComparePage({ bundles: await Promise.all([a, b].map((id) => getBundle(context.var.store, id))) }),
+  );
+});
+
+pages.get("/submitters/:submitter", async (context) => {
+  const { submitter } = parseInput(z.object({ submitter: Sha256 }), context.req.param());
+  const { query } = readForm(context, BundleQuery.pick({ cursor: true }));
+  const bundles = await listBundles(context.var.store, { ...query, submitter, limit: 50 });
+  return context.html(SubmitterPage({ submitter, bundles }));
+});
+
+pages.get("/failures", (context) => context.html(KnownFailuresPage({ shipped: SHIPPED })));
+pages.get("/method", (context) => context.html(MethodPage()));
+pages.get("/trust", (context) => context.html(TrustPage()));
+pages.get("/privacy", (context) => context.html(PrivacyPage()));
+pages.get("/api", (context) =>
+  context.html(ReferencePage({ document: JSON.parse(describeApi()), origin: new URL(context.req.url).origin })),
 );
+
+// Filters multiply into endless addresses, each of which costs the hub a query.
+pages.get("/robots.txt", (context) =>
+  context.text(`User-agent: *\nDisallow: /*?\nSitemap: ${new URL("/sitemap.xml", context.req.url)}\n`),
+);
+
+pages.get("/sitemap.xml", async (context) => {
+  const gpus = await listModels(context.var.store);
+  const paths = [
+    ...["/", "/failures", "/method", "/trust", "/privacy", "/api"],
+    ...gpus.flatMap(({ id }) => Object.keys(TABS).map((tab) => `/gpus/${id}${tab}`)),
+  ];
+  const urls = paths.map((path) => html`<url><loc>${new URL(path, context.req.url).href}</loc></url>`);
+  const map = await html`<?xml version="1.0" encoding="utf-8"?>
+<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">${urls}</urlset>
+`;
+  return context.body(String(map), 200, { "content-type": "application/xml; charset=utf-8" });
+});

@@ -18,8 +18,11 @@ import { cells } from "./tables.ts";
 
 export type Outline = Pick<CellRow, "key" | "newest" | "loaded" | "bytes">;
 
+/** `maxBytes` bounds the stored size of a page's cells. */
+type CellQuery = MatrixQuery & { failing?: "yes"; maxBytes?: number };
+
 /** By GPU, then the newest kernel and firmware first. Cells in which a filter leaves no verdict are dropped. */
-export async function listCells(store: Store, query: MatrixQuery & { failing?: "yes" }): Promise<Page<MatrixCell>> {
+export async function listCells(store: Store, query: CellQuery): Promise<Page<MatrixCell>> {
   const { rows, next } = await scanCells(store, query);
   const { stack, workload, origin, trust, verdict, category } = query;
   const isFiltered = [stack, workload, origin, trust, verdict, category].some(Boolean);
@@ -34,7 +37,7 @@ export async function listCells(store: Store, query: MatrixQuery & { failing?: "
 /** The cells that may match a filter. With `byFirmware`, the order and each `key` have the firmware first. */
 export function scanCells(
   { db, policy }: Store,
-  query: MatrixQuery & { failing?: "yes" },
+  query: CellQuery,
   byFirmware = false,
 ): Promise<{ rows: Outline[]; next: string | undefined }> {
   const { stack, workload, origin, trust, verdict, category, failing } = query;
@@ -44,7 +47,11 @@ export function scanCells(
   const turn = (text: string): string => (byFirmware ? swapAxes(text) : text);
   const shipped = [...publishedCells(policy)].map(([own, cell]) => ({ ...cell, key: turn(own), bytes: 0, fits: 1 }));
   return scan<Outline & { fits: number }, string>({
-    ...{ cursor: query.cursor, limit: query.limit, budgets: [{ of: (row) => row.bytes, most: MAX_PAGE_BYTES / 4 }] },
+    ...{
+      cursor: query.cursor,
+      limit: query.limit,
+      budgets: [{ of: (row) => row.bytes, most: query.maxBytes ?? MAX_PAGE_BYTES / 4 }],
+    },
     async fetch(cursor, count) {
       const range = below(rangeOf(byFirmware ? { gpu: query.gpu } : query), cursor);
       const columns = { key, newest, loaded, bytes, fits };

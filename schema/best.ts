@@ -1,0 +1,42 @@
+import type { CellVerdict, MatrixCell } from "./api.ts";
+import { rankTier } from "./ballot.ts";
+import { groupBy } from "./collections.ts";
+import { type Knowledge, mayAffect } from "./evidence.ts";
+import { compareFirmware, compareKernels } from "./versions.ts";
+
+/** One stack in one cell, with a verdict for each of its workloads. */
+export interface Combination {
+  cell: MatrixCell;
+  verdicts: [CellVerdict, ...CellVerdict[]];
+}
+
+/**
+ * A shipped stack on a known kernel, where all that was tried works and no advisory may break it. The better tier comes
+ * first, then confirmed evidence, the newer versions, and the most workloads and submitters.
+ */
+export function findBest(knowledge: Knowledge): Combination | undefined {
+  const shipped = new Set(knowledge.stacks.map(({ id }) => id));
+  const sound = knowledge.cells
+    .filter(({ series }) => series !== null)
+    .sort((left, right) => compareKernels(right.kernel, left.kernel) || compareFirmware(right.firmware, left.firmware))
+    .flatMap((cell, age) => {
+      const breakages = knowledge.advisories.filter(
+        (it) => it.severity === "breaks" && cell.advisories.includes(it.id),
+      );
+      return [...groupBy(cell.verdicts, ({ stack, stackVersion }) => `${stack} ${stackVersion}`).values()]
+        .filter((verdicts) => shipped.has(verdicts[0].stack) && verdicts.every(({ verdict }) => verdict === "works"))
+        .filter(([{ stack, stackVersion }]) => !breakages.some((it) => mayAffect(it, stack, stackVersion, knowledge)))
+        .map((verdicts) => ({
+          ...{ cell, verdicts, age, tier: Math.max(...verdicts.map(rankTier)) },
+          doubt: Number(verdicts.some(({ confirmed }) => !confirmed)),
+        }));
+    });
+  return sound.sort(
+    (left, right) =>
+      left.tier - right.tier ||
+      left.doubt - right.doubt ||
+      left.age - right.age ||
+      right.verdicts.length - left.verdicts.length ||
+      right.verdicts[0].submitters - left.verdicts[0].submitters,
+  )[0];
+}

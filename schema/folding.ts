@@ -1,0 +1,118 @@
+import type { CellVerdict, MatrixCell } from "./api.ts";
+import { groupBy, unique } from "./collections.ts";
+import { subjectKey } from "./matrix.ts";
+import { compareFirmware, compareKernels, compareVersions, firmwareDate, kernelSeries } from "./versions.ts";
+
+/** What runs down a grid, and what runs across it. */
+export const VIEWS = {
+  "kernel-firmware": ["kernel", "firmware"],
+  "kernel-stack": ["kernel", "stack"],
+  "firmware-stack": ["firmware", "stack"],
+} as const;
+export type View = keyof typeof VIEWS;
+export type Dimension = (typeof VIEWS)[View][number];
+
+/** A verdict and its place. */
+export interface Spot extends Record<Dimension, string> {
+  cell: MatrixCell;
+  verdict: CellVerdict;
+}
+
+/** A line is the tested versions that it stands for, the newest first. No other version is implied. */
+export interface Grid {
+  columns: string[][];
+  rows: { names: string[]; boxes: Spot[][] }[];
+}
+
+/**
+ * Lays verdicts out, and folds neighbours that agree. Rows fold where they were tested side by side at least once and
+ * never differ; columns only where the same rows were tested. Each box keeps its own spots, so it can say which
+ * versions they are from.
+ */
+export function layOut(cells: readonly MatrixCell[], view: View, isFolded: boolean): Grid {
+  const [down, across] = VIEWS[view];
+  const spots = cells.flatMap((cell) =>
+    cell.verdicts.map((verdict) => ({
+      cell,
+      verdict,
+      kernel: cell.kernel,
+      firmware: cell.firmware,
+      stack: verdict.stack,
+    })),
+  );
+  const rows = foldLines(spots, down, across, isFolded ? "overlapping" : "never");
+  const columns = foldLines(spots, across, down, isFolded ? "identical" : "never");
+  const columnOf = new Map(columns.flatMap(({ names }, place) => names.map((name) => [name, place])));
+  return {
+    columns: columns.map(({ names }) => names),
+    rows: rows.map(({ names, spots }) => {
+      const boxes = groupBy(spots, (spot) => columnOf.get(spot[across]));
+      return { names, boxes: columns.map((_, place) => boxes.get(place) ?? []) };
+    }),
+  };
+}
+
+const ORDERS: Record<Dimension, (left: string, right: string) => number> = {
+  kernel: (left, right) => compareKernels(right, left),
+  firmware: (left, right) => compareFirmware(right, left),
+  stack: compareVersions,
+};
+
+/** Only versions of one family fold, and those of none never do. */
+const FAMILIES: Record<Dimension, (name: string) => string | null> = {
+  kernel: kernelSeries,
+  firmware: (name) => firmwareDate(name) && "dated",
+  stack: () => null,
+};
+
+interface Line {
+  names: string[];
+  spots: Spot[];
+  /** Where it crosses the other dimension. */
+  crossings: Set<string>;
+  /** All that it says, by what that is said of. */
+  claims: Map<string, string>;
+}
+
+function foldLines(
+  spots: Spot[],
+  along: Dimension,
+  other: Dimension,
+  rule: "overlapping" | "identical" | "never",
+): Line[] {
+  const lines: Line[] = [];
+  const groups = [...groupBy(spots, (spot) => spot[along])].sort(([left], [right]) => ORDERS[along](left, right));
+  for (const [name, own] of groups) {
+    const family = rule === "never" ? null : FAMILIES[along](name);
+    const crossings = groupBy(own, (spot) => spot[other]);
+    const claims = family === null ? new Map<string, string>() : listClaims(crossings, along);
+    const last = lines.at(-1);
+    const shared = [...crossings.keys()].filter((it) => last?.crossings.has(it)).length;
+    const isAlike = rule === "identical" ? shared === crossings.size && shared === last?.crossings.size : shared > 0;
+    const isNeighbour = last && family !== null && family === FAMILIES[along](last.names[0] ?? "");
+    if (isNeighbour && isAlike && [...claims].every(([about, claim]) => (last.claims.get(about) ?? claim) === claim)) {
+      last.names.push(name);
+      last.spots = last.spots.concat(own);
+      for (const crossing of crossings.keys()) last.crossings.add(crossing);
+      for (const [about, claim] of claims) last.claims.set(about, claim);
+    } else lines.push({ names: [name], spots: own, crossings: new Set(crossings.keys()), claims });
+  }
+  return lines;
+}
+
+function listClaims(crossings: Map<string, Spot[]>, along: Dimension): Map<string, string> {
+  const claims = new Map<string, string>();
+  const fixed = along === "kernel" ? "firmware" : "kernel";
+  for (const [crossing, spots] of crossings) {
+    const kinds = spots.map(({ verdict }) => `${verdict.verdict}/${verdict.origin}`);
+    const advisories = unique(spots.map(({ cell }) => cell)).flatMap((cell) => cell.advisories);
+    claims.set(
+      crossing,
+      unique([...kinds, ...advisories])
+        .sort()
+        .join(),
+    );
+    for (const spot of spots) claims.set(`${spot[fixed]} ${subjectKey(spot.verdict)}`, spot.verdict.verdict);
+  }
+  return claims;
+}

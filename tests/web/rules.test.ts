@@ -1,0 +1,100 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { parse } from "yaml";
+import { Advisory } from "../../schema/advisory.ts";
+import type { CellVerdict, MatrixCell } from "../../schema/api.ts";
+import { findBest } from "../../schema/best.ts";
+import { KnownStack, KnownVariables } from "../../schema/catalogue.ts";
+import { layOut, VIEWS, type View } from "../../schema/folding.ts";
+import { viewCell } from "../../schema/matrix.ts";
+import { judge } from "../../schema/verdict.ts";
+import { Matrix } from "../../web/components/matrix.tsx";
+import { commandFor } from "../../web/shipped.ts";
+import { ROOT } from "../support/cli.ts";
+
+const load = (name: string) => parse(readFileSync(join(ROOT, `profiles/${name}.yaml`), "utf8"));
+const shipped = {
+  stacks: KnownStack.array().parse([...load("stacks/rocm"), ...load("stacks/vulkan")]),
+  variables: KnownVariables.parse(load("settings")),
+  advisories: Advisory.array().parse(load("advisories/known")),
+};
+
+function cell(kernel: string, firmware: string, ...verdicts: Partial<CellVerdict>[]): MatrixCell {
+  const usual = {
+    stack: "rocm-7.2",
+    stackVersion: "7.2.0",
+    workload: "stream",
+    verdict: "works",
+    origin: "measured",
+  } as const;
+  const tiers = verdicts.map((it) => ({ ...judge([]), ...usual, ...it }));
+  const gpu = { id: "radeon-8060s", name: "", kind: "gpu", gfx: "gfx1151" } as const;
+  return viewCell({ gpu, kernel, firmware, newest: "", loaded: [], tiers }, {}, shipped.advisories);
+}
+const rowsOf = (...cells: MatrixCell[]) => layOut(cells, "kernel-firmware", true).rows.map(({ names }) => names.join());
+
+test("folding keeps each verdict under its own versions, and never joins two that differ", () => {
+  const verdict = fc.record({ stack: fc.constantFrom("a", "b"), verdict: fc.constantFrom("works", "works", "broken") });
+  const place = fc.tuple(
+    fc.constantFrom("6.12.1", "6.12.2", "6.12.5", "6.13.1", "unknown"),
+    fc.constantFrom("20260110", "20260210", "unknown"),
+    fc.uniqueArray(verdict, { minLength: 1, selector: ({ stack }) => stack }),
+  );
+  const places = fc.uniqueArray(place, { selector: ([kernel, firmware]) => kernel + firmware });
+  fc.assert(
+    fc.property(places, fc.constantFrom(...(Object.keys(VIEWS) as View[])), (some, view) => {
+      const cells = some.map(([kernel, firmware, verdicts]) => cell(kernel, firmware, ...verdicts));
+      const [down, across] = VIEWS[view];
+      const { rows, columns } = layOut(cells, view, true);
+      expect(rows.flatMap(({ boxes }) => boxes.flat()).length).toBe(cells.flatMap((it) => it.verdicts).length);
+      for (const { names, boxes } of rows) {
+        expect(new Set(boxes.flat().map((spot) => spot[down]))).toEqual(new Set(names));
+        for (const [column, spots] of boxes.entries()) {
+          if (spots.length > 0) expect(new Set(spots.map((spot) => spot[across]))).toEqual(new Set(columns[column]));
+          const said = new Map();
+          for (const spot of spots) {
+            const about = `${spot[down === "kernel" ? "firmware" : "kernel"]} ${spot.stack}`;
+            expect(said.get(about) ?? spot.verdict.verdict).toBe(spot.verdict.verdict);
+            said.set(about, spot.verdict.verdict);
+          }
+        }
+      }
+    }),
+  );
+});
+
+test("nothing folds across a series, an advisory, a breakage, or without a shared firmware", () => {
+  const works = (kernel: string, firmware = "20260110") => cell(kernel, firmware, {});
+  expect(rowsOf(works("6.12.1"), works("6.12.9"), works("6.13.1"))).toEqual(["6.13.1", "6.12.9,6.12.1"]);
+  expect(rowsOf(works("6.18.3"), works("6.18.4"))).toHaveLength(2);
+  expect(rowsOf(works("6.12.1"), cell("6.12.2", "20260110", { verdict: "broken" }), works("6.12.3"))).toHaveLength(3);
+  expect(rowsOf(works("6.12.1"), works("6.12.2", "20260210"))).toHaveLength(2);
+});
+
+test("a box names the versions of its range that it rests on", () => {
+  const cells = [cell("6.12.2", "20260210", {}), cell("6.12.2", "20260110", {}), cell("6.12.1", "20260110", {})];
+  const page = String(Matrix({ cells, view: "kernel-firmware", isFolded: true, filter: {} }));
+  expect(page.match(/Tested only on [^<]*/g)).toEqual(["Tested only on 6.12.2"]);
+});
+
+test("the best setup is shipped, wholly working, clear of advisories and best attested", () => {
+  const best = (...cells: MatrixCell[]) => findBest({ ...shipped, cells })?.cell.kernel;
+  const old = cell("6.12.1", "20260110", {});
+  expect(best(old, cell("6.19.1", "20260110", {}))).toBe("6.19.1");
+  expect(best(old, cell("6.19.1", "20251125", {}))).toBe("6.12.1");
+  expect(best(old, cell("6.19.1", "20260110", { stack: "mine" }))).toBe("6.12.1");
+  expect(best(old, cell("6.19.1", "20260110", { origin: "published" }))).toBe("6.12.1");
+  expect(best(old, cell("6.19.1", "20260110", {}, { workload: "gemm", verdict: "mixed" }))).toBe("6.12.1");
+  expect(best(old, cell("6.11.1", "20260110", { trusted: true }))).toBe("6.11.1");
+  expect(best(cell("unknown", "20260110", {}))).toBeUndefined();
+});
+
+test("a command holds shipped names alone", () => {
+  expect(commandFor({ stack: "mine" }, shipped)).toBeNull();
+  expect(commandFor({ stack: "rocm-7.2", workload: "mine" }, shipped)).not.toContain("mine");
+  expect(
+    commandFor({ stack: "rocm-7.2", workload: "stream", settings: { "env.HSA_XNACK": "1'" } }, shipped),
+  ).toBeNull();
+});

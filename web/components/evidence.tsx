@@ -1,0 +1,91 @@
+import type { Advisory } from "../../schema/advisory.ts";
+import type { CellVerdict } from "../../schema/api.ts";
+import { unique } from "../../schema/collections.ts";
+import { plural } from "../format.ts";
+import type { Shipped } from "../shipped.ts";
+import type { Html } from "./layout.tsx";
+
+/** How far to believe a verdict. */
+export function describeConfidence({ origin, trusted, checked, submitters, confirmed, newest }: CellVerdict): string {
+  const backers = plural(submitters, origin === "published" ? "source" : "submitter");
+  return [
+    origin,
+    trusted && "trusted",
+    !checked && "unchecked",
+    backers,
+    !confirmed && "unconfirmed",
+    newest?.slice(0, 10),
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+/** Only shipped evidence has sources, so no submitter can plant a link. */
+export function Sources({ of }: { of: { sources?: string[] }[] }): Html | null {
+  const sources = unique(of.flatMap(({ sources = [] }) => sources));
+  return sources.length === 0 ? null : (
+    <p class="sources">
+      Sources:
+      {sources.map((source) => (
+        <a href={source}>
+          {source.replace(/^https:\/\/(github\.com\/)?/, "").replace(/\/blob\/(\w{7})\w*\/.*/, "@$1")}
+        </a>
+      ))}
+    </p>
+  );
+}
+
+const DISTRIBUTIONS = { fedora: "Fedora", ubuntu: "Ubuntu", arch: "Arch" } as const;
+const SEVERITIES = { breaks: "Breaks programs", limits: "Limits large or long jobs", note: "Note" };
+
+export function AdvisoryCard({ advisory }: { advisory: Advisory }): Html {
+  const { id, title, severity, fix, remedies } = advisory;
+  return (
+    <article class={`panel advisory ${severity}`} id={id}>
+      <small>{`⚠ Advisory · ${SEVERITIES[severity]}`}</small>
+      <h3>{title}</h3>
+      <p>{fix}</p>
+      {remedies.map(({ summary, commands }) => (
+        <details>
+          <summary>{summary}</summary>
+          <small>These commands have been checked for syntax only. A word in capitals is for you to fill in.</small>
+          {(["fedora", "ubuntu", "arch"] as const).map((name) => (
+            <pre>
+              {[
+                `# ${DISTRIBUTIONS[name]}`,
+                ...commands[name].apply,
+                ...commands[name].undo.map((it) => `# undo: ${it}`),
+              ].join("\n")}
+            </pre>
+          ))}
+        </details>
+      ))}
+      <Sources of={[advisory]} />
+    </article>
+  );
+}
+
+/** The cause of a kind of failure, and what to try. */
+export function Fixes({ category, shipped }: { category: string; shipped: Shipped }): Html {
+  const known = shipped.categories.find((it) => it.category === category);
+  if (!known) return <p>This hub knows no cause for it. The submitter's log may say more.</p>;
+  return (
+    <>
+      <p>
+        <Prose text={known.cause} />
+      </p>
+      <ul class="fixes">
+        {known.fixes.map((fix) => (
+          <li>
+            <Prose text={fix} />
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}
+
+/** Text with `code` in it. */
+export function Prose({ text }: { text: string }): Html {
+  return <>{text.split("`").map((part, at) => (at % 2 === 1 ? <code>{part}</code> : part))}</>;
+}

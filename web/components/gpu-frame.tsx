@@ -1,0 +1,39 @@
+import type { GpuSummary } from "../../schema/api.ts";
+import { plural } from "../format.ts";
+import { type Frame, type Html, Layout } from "./layout.tsx";
+
+export const TABS = {
+  "": "Matrix",
+  "/performance": "Performance",
+  "/check": "Upgrade check",
+  "/changes": "Changes",
+  "/failures": "Failures",
+  "/gaps": "Untested",
+};
+
+/** What all the pages of one GPU share. */
+export function GpuFrame(props: { gpu: GpuSummary; tab?: keyof typeof TABS } & Partial<Frame>): Html {
+  const { gpu, tab, title = tab && TABS[tab], children, ...frame } = props;
+  const about = [
+    gpu.gfx ?? gpu.kind.toUpperCase(),
+    plural(gpu.cells, "setup"),
+    `newest result ${gpu.newest.slice(0, 10)}`,
+  ];
+  return (
+    <Layout {...frame} title={title ? `${gpu.name}: ${title}` : gpu.name}>
+      <h1>{gpu.name}</h1>
+      <p class="lead">
+        {about.join(" · ")}
+        {gpu.kind === "cpu" && ". These results used no GPU, so they are filed under the CPU."}
+      </p>
+      <nav class="tabs" aria-label="This GPU">
+        {Object.entries(TABS).map(([path, name]) => (
+          <a href={`/gpus/${gpu.id}${path}`} aria-current={path === tab ? "page" : undefined}>
+            {name}
+          </a>
+        ))}
+      </nav>
+      {children}
+    </Layout>
+  );
+}

@@ -1,0 +1,140 @@
+import { ABSTENTIONS } from "../../schema/ballot.ts";
+import { SET_ASIDE } from "../../schema/speed.ts";
+import { AdvisoryCard, Fixes } from "../components/evidence.tsx";
+import { Facts, type Html, Layout } from "../components/layout.tsx";
+import { Legend } from "../components/marks.tsx";
+import { listLinks } from "../links.ts";
+import type { Shipped } from "../shipped.ts";
+
+// The pages that are the same on every hub. docs/verdicts.md and docs/privacy.md say the same at length.
+
+export function KnownFailuresPage({ shipped }: { shipped: Shipped }): Html {
+  return (
+    <Layout title="Known failures and their fixes" data={listLinks("advisories")}>
+      <h1>Known failures and their fixes</h1>
+      <p class="lead">
+        <code>knowngood diagnose</code> finds these in a log. <a href="#kinds">Go to the kinds of failure</a>.
+      </p>
+      <h2>Advisories</h2>
+      {shipped.advisories.map((advisory) => (
+        <AdvisoryCard advisory={advisory} />
+      ))}
+      <h2 id="kinds">Kinds of failure</h2>
+      {shipped.categories.map(({ category }) => (
+        <article class="panel" id={`fix-${category}`}>
+          <h3>{category}</h3>
+          <Fixes category={category} shipped={shipped} />
+        </article>
+      ))}
+    </Layout>
+  );
+}
+
+export function MethodPage(): Html {
+  return (
+    <Layout title="Method">
+      <div class="prose">
+        <h1>Method</h1>
+        <p class="lead">How uploads become a matrix.</p>
+        <h2>Verdicts</h2>
+        <p>
+          A setup is a GPU model, a kernel release and a firmware package. A verdict belongs to one workload on one
+          stack in one setup. Each machine's latest run counts, a key votes as most of its machines do, and the votes
+          decide.
+        </p>
+        <Legend />
+        <p>
+          Only the best evidence that is present decides: measured by a trusted key, then measured by any key, then
+          published by a cited source, then imported. A verdict is confirmed when a trusted key, or more than one key,
+          stands behind it. <a href="/trust">How far to trust that</a>.
+        </p>
+        <h2>Ranges</h2>
+        <p>
+          Neighbouring versions fold into one row where they were tested side by side and never differ in a verdict or
+          an advisory. Kernels fold only within a series. A range says nothing of a version in it that nobody tested,
+          and a box that rests on only some of its row's versions says so.
+        </p>
+        <h2>The recommended setup</h2>
+        <p>
+          It is a stack that Knowngood ships, in a setup where everything tried on it works by default and no advisory
+          may break it. The better evidence comes first, then confirmed verdicts, then the newer kernel and firmware. It
+          need not be the fastest.
+        </p>
+        <h2>Results that do not vote</h2>
+        <Facts facts={Object.entries(ABSTENTIONS)} />
+        <h2>Speeds</h2>
+        <p>
+          A speed is the median over keys. Speeds are pooled only where the setup, stack, workload, build, parameters
+          and settings all match. These are left out:
+        </p>
+        <Facts facts={Object.entries(SET_ASIDE)} />
+      </div>
+    </Layout>
+  );
+}
+
+export function TrustPage(): Html {
+  return (
+    <Layout title="Trust">
+      <div class="prose">
+        <h1>Trust</h1>
+        <p class="lead">
+          A signature proves that two bundles share a key. It does not prove that they are true, or that two keys are
+          two people.
+        </p>
+        <h2>Where trusted keys have measured</h2>
+        <p>No number of other keys changes the verdict or the speed. The hub's operator chooses which keys to trust.</p>
+        <h2>Everywhere else</h2>
+        <p>
+          Anyone can. Two fresh keys make a verdict confirmed, and one outranks published evidence. Set a matrix's Trust
+          filter to “trusted” to see only what the operator vouches for. Quotas slow a flood, and the operator can block
+          its keys.
+        </p>
+        <h2>Check for yourself</h2>
+        <p>
+          Each setup's page lists its bundles, and <code>knowngood verify</code> checks a bundle's signature offline.
+          Commands on this site are made only of names that ship with Knowngood, never of a submitter's text.{" "}
+          <a href="/api/v1/export">The whole record</a> is open, with the operator's decisions.
+        </p>
+      </div>
+    </Layout>
+  );
+}
+
+export function PrivacyPage(): Html {
+  return (
+    <Layout title="Privacy">
+      <div class="prose">
+        <h1>Privacy</h1>
+        <p class="lead">
+          Nothing leaves your machine until you upload. What you upload goes into the public domain (CC0 1.0).
+        </p>
+        <Facts
+          facts={[
+            [
+              "Public",
+              "Distribution, CPU and GPU models, memory, kernel, driver, firmware, GPU-related boot parameters, stacks, workloads, settings, numbers, kinds of failure, the run's ID and time, and your public key.",
+            ],
+            [
+              "Never sent",
+              "Host and user names, paths, IP, MAC and PCI addresses, serial numbers, tokens, log text and commands. A name that you chose becomes “custom”.",
+            ],
+          ]}
+        />
+        <h2>See all that would be sent</h2>
+        <pre>{"knowngood bundle --out out\nknowngood verify out/*.bundle.json --json"}</pre>
+        <p>One key links all that it signs, and an unusual setup can be recognised by those who know it.</p>
+        <h2>Taking it back</h2>
+        <p>
+          <code>knowngood retract ID</code> withdraws a bundle. It cannot recall copies that others have made, and on
+          Cloudflare the operator can restore deleted rows for up to 30 days.
+        </p>
+        <h2>This site</h2>
+        <p>
+          It sets no cookie and asks nothing of any other site. The hub stores no address: to count new keys, it keeps
+          16 bits of a hash of an uploader's network, which changes daily.
+        </p>
+      </div>
+    </Layout>
+  );
+}

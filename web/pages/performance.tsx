@@ -1,0 +1,182 @@
+import type { ListedSpeed, Page } from "../../schema/api.ts";
+import { CHECKS } from "../../schema/catalogue.ts";
+import { describeRecord, recordKey, unique } from "../../schema/collections.ts";
+import { measureOf, type Ranking, sizeOf } from "../../schema/ranking.ts";
+import { compareFirmware } from "../../schema/versions.ts";
+import { Ranges } from "../charts/ranges.tsx";
+import { Sources } from "../components/evidence.tsx";
+import { FIRMWARE, type Field, Filters, KERNEL, More } from "../components/filters.tsx";
+import { GpuFrame } from "../components/gpu-frame.tsx";
+import { type Html, Table } from "../components/layout.tsx";
+import { formatFirmware, formatMetric, formatNumber, plural } from "../format.ts";
+import { cellLink, link, listLinks } from "../links.ts";
+import type { GpuProps } from "./gpu.tsx";
+
+const MAX_BARS = 30;
+
+interface PerformanceProps extends GpuProps, Ranking {
+  next: string | null;
+  /** The ranked speed that is followed across versions, and the speeds of its stack and workload. */
+  followed: ListedSpeed | undefined;
+  history: Page<ListedSpeed>;
+}
+
+export function PerformancePage(props: PerformanceProps): Html {
+  const { gpu, values, measures, ranked, next, followed, history } = props;
+  const { measure: _, ...filter } = values;
+  const path = `/gpus/${gpu.id}/performance`;
+  const workloads = unique([
+    ...measures.map((it) => it.split(" ")[0] ?? ""),
+    ...Object.values(CHECKS),
+    "gemm",
+    "collective",
+  ]);
+  const fields: Field[] = [{ name: "workload", label: "Workload", options: workloads.sort() }, KERNEL, FIRMWARE];
+  return (
+    <GpuFrame gpu={gpu} tab="/performance" data={listLinks("performance", { gpu: gpu.id, ...filter })}>
+      <Filters action={path} fields={fields} values={values}>
+        {measures.length > 0 && (
+          <details class="choices" open={measures.length <= 6}>
+            <summary>{`What is measured: ${plural(measures.length, "choice")}`}</summary>
+            {measures.map((measure) => (
+              <a
+                href={link(path, { ...values, measure })}
+                aria-current={followed && measure === measureOf(followed) ? "true" : undefined}
+              >
+                {measure}
+              </a>
+            ))}
+          </details>
+        )}
+        {followed ? (
+          <>
+            <h2>Stacks, the best first</h2>
+            <p>
+              <code>{measureOf(followed)}</code>
+              {sizeOf(followed) > 0 && ` at ${formatSize(sizeOf(followed))}`} on{" "}
+              <a
+                href={cellLink(followed)}
+              >{`Linux ${followed.kernel}, firmware ${formatFirmware(followed.firmware)}`}</a>
+            </p>
+            <Speeds title="Stacks" speeds={ranked} labelOf={describeStack} />
+            <h2>{`${followed.stack} across versions`}</h2>
+            <p class="sources">
+              Follow:
+              {unique(ranked.map(({ stack }) => stack)).map((stack) => (
+                <a href={link(path, { ...values, measure: measureOf(followed), stack })}>{stack}</a>
+              ))}
+            </p>
+            <History followed={followed} history={history} />
+            <Sources of={[...ranked, ...history.items]} />
+          </>
+        ) : (
+          <p class="empty">
+            No speed matches{next && " among the newest kernels"}. <code>knowngood run standard</code> measures some.
+          </p>
+        )}
+        <More path={path} values={values} next={next}>
+          Older kernels
+        </More>
+      </Filters>
+    </GpuFrame>
+  );
+}
+
+function History({ followed, history }: { followed: ListedSpeed; history: Page<ListedSpeed> }): Html {
+  const alike = history.items.filter(
+    (it) => measureOf(it) === measureOf(followed) && recordKey(it.settings) === recordKey(followed.settings),
+  );
+  const versions = alike.filter(({ params }) => params.bytes === followed.params.bytes);
+  const sizes = alike.filter((it) =>
+    (["kernel", "firmware", "stackVersion", "program"] as const).every((key) => it[key] === followed[key]),
+  );
+  const shown = versions.slice(0, MAX_BARS).sort((left, right) => compareFirmware(right.firmware, left.firmware));
+  return (
+    <>
+      {shown.length > 1 ? (
+        <Speeds
+          {...{ title: "Versions", speeds: shown }}
+          labelOf={({ kernel, stackVersion }) => [`Linux ${kernel}`, stackVersion].filter(Boolean).join(" · ")}
+          headingOf={({ firmware }) => `Firmware ${formatFirmware(firmware)}`}
+        />
+      ) : (
+        <p class="empty">These filters show it on only one kernel, firmware and version.</p>
+      )}
+      {unique(shown.map(({ program }) => program)).length > 1 && (
+        <small>
+          The program's build differs between these, so a change in speed cannot be laid on the kernel or firmware.
+        </small>
+      )}
+      {(history.next !== null || versions.length > MAX_BARS) && (
+        <small>Only the newest kernels are shown. Filter by kernel for others.</small>
+      )}
+      {sizes.length > 1 && (
+        <>
+          <h2>{`${followed.stack} by message size`}</h2>
+          <Speeds
+            title="Message sizes"
+            speeds={sizes.sort((left, right) => sizeOf(left) - sizeOf(right))}
+            labelOf={(it) => formatSize(sizeOf(it))}
+          />
+        </>
+      )}
+    </>
+  );
+}
+
+type Namer = (speed: ListedSpeed) => string;
+
+/** A chart, and the same as a table. */
+function Speeds(props: { title: string; speeds: ListedSpeed[]; labelOf: Namer; headingOf?: Namer }): Html | null {
+  const { title, speeds, labelOf, headingOf } = props;
+  const [first] = speeds;
+  if (!first) return null;
+  const headings = speeds.map((speed) => headingOf?.(speed));
+  const rows = speeds.slice(0, MAX_BARS).map((speed, place) => ({
+    heading: headings[place] === headings[place - 1] ? undefined : headings[place],
+    ...{ label: labelOf(speed), remark: describeBacking(speed), value: speed.median, text: formatNumber(speed.median) },
+    range: speed.submitters > 1 ? ([speed.q1, speed.q3] as [number, number]) : null,
+    tone: speed.origin === "measured" ? ("plain" as const) : ("faint" as const),
+  }));
+  const axis = `${formatMetric(first.metric, 0).slice(2)}, ${first.lowerIsBetter ? "lower" : "higher"} is better`;
+  const legend =
+    "A bar is the median over submitters, and a line their quartiles. Grey bars are published or imported.";
+  return (
+    <>
+      <Ranges chart={{ title, axis, legend, shape: "bar", rows }} />
+      <details>
+        <summary>{speeds.length > MAX_BARS ? `All ${speeds.length} as a table` : "As a table"}</summary>
+        <Table label={`${title} (table)`} head={[title, "Median", "Quartiles", "Evidence"]}>
+          {speeds.map((speed, place) => (
+            <tr>
+              <th scope="row">
+                <a href={cellLink(speed, { stack: speed.stack })}>{labelOf(speed)}</a> <small>{headings[place]}</small>
+              </th>
+              <td class="nowrap">{formatMetric(speed.metric, speed.median)}</td>
+              <td class="nowrap">
+                {speed.submitters > 1 ? `${formatNumber(speed.q1)} to ${formatNumber(speed.q3)}` : "–"}
+              </td>
+              <td>{describeBacking(speed)}</td>
+            </tr>
+          ))}
+        </Table>
+      </details>
+    </>
+  );
+}
+
+function describeStack({ stack, stackVersion, settings }: ListedSpeed): string {
+  return [stack, stackVersion, describeRecord(settings)].filter(Boolean).join(" · ");
+}
+
+function describeBacking({ origin, submitters, median, peak, program }: ListedSpeed): string {
+  const share = peak && `${Math.round((100 * median) / peak)}% of peak`;
+  return [origin === "measured" ? plural(submitters, "submitter") : origin, share, program && `build ${program}`]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+function formatSize(bytes: number): string {
+  const power = Math.min(3, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
+  return `${formatNumber(bytes / 1024 ** power)} ${["B", "KiB", "MiB", "GiB"][power]}`;
+}
