@@ -1,3 +1,4 @@
+import { type Advisory, affectsStack } from "./advisory.ts";
 import type { CellVerdict, MatrixCell } from "./api.ts";
 import { rankTier } from "./ballot.ts";
 import { groupBy } from "./collections.ts";
@@ -15,7 +16,14 @@ export interface Combination {
  * first, then confirmed evidence, the newer versions, and the most workloads and submitters.
  */
 export function findBest(knowledge: Knowledge): Combination | undefined {
-  const shipped = new Set(knowledge.stacks.map(({ id }) => id));
+  const shipped = new Map(knowledge.stacks.map((stack) => [stack.id, stack]));
+  // The version that the stack would install counts as well as the one that was reported.
+  const isClear = ({ stack, stackVersion }: CellVerdict, breakages: Advisory[]): boolean => {
+    const known = shipped.get(stack);
+    return (
+      !!known && !breakages.some((it) => mayAffect(it, stack, stackVersion, knowledge) || affectsStack(it, known, null))
+    );
+  };
   const sound = knowledge.cells
     .filter(({ series }) => series !== null)
     .sort((left, right) => compareKernels(right.kernel, left.kernel) || compareFirmware(right.firmware, left.firmware))
@@ -24,8 +32,7 @@ export function findBest(knowledge: Knowledge): Combination | undefined {
         (it) => it.severity === "breaks" && cell.advisories.includes(it.id),
       );
       return [...groupBy(cell.verdicts, ({ stack, stackVersion }) => `${stack} ${stackVersion}`).values()]
-        .filter((verdicts) => shipped.has(verdicts[0].stack) && verdicts.every(({ verdict }) => verdict === "works"))
-        .filter(([{ stack, stackVersion }]) => !breakages.some((it) => mayAffect(it, stack, stackVersion, knowledge)))
+        .filter((verdicts) => isClear(verdicts[0], breakages) && verdicts.every(({ verdict }) => verdict === "works"))
         .map((verdicts) => ({
           ...{ cell, verdicts, age, tier: Math.max(...verdicts.map(rankTier)) },
           doubt: Number(verdicts.some(({ confirmed }) => !confirmed)),

@@ -99,7 +99,7 @@ test.for([
 });
 
 test("every page keeps to the budgets, and all that it links to answers", async () => {
-  const links = new Set(["/sitemap.xml", "/robots.txt"]);
+  const links = new Set(["/robots.txt"]);
   for (const path of [...site.paths, MARKED_GPU]) {
     const response = await get(path);
     expect([response.status, costOf(response).queries <= 10], path).toEqual([200, true]);
@@ -107,6 +107,9 @@ test("every page keeps to the budgets, and all that it links to answers", async 
     for (const [, href] of (await response.text()).matchAll(/(?:href|src)="(\/[^"#]*)/g))
       links.add(href.replaceAll("&amp;", "&"));
   }
+  const sitemap = await (await get("/sitemap.xml")).text();
+  for (const [, url] of sitemap.matchAll(/<loc>([^<]+)/g)) links.add(new URL(url).pathname);
+  expect(links).toContain("/gpus/instinct-mi300x/gaps");
   for (const href of links) {
     const response = await get(href);
     expect(response.status, `${href} ${(await response.text()).slice(0, 200)}`).toBe(200);

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { execa } from "execa";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
@@ -12,10 +13,12 @@ import { viewCell } from "../../schema/matrix.ts";
 import { judge } from "../../schema/verdict.ts";
 import { Matrix } from "../../web/components/matrix.tsx";
 import { commandFor } from "../../web/shipped.ts";
-import { ROOT } from "../support/cli.ts";
+import { CLI, ROOT, user } from "../support/cli.ts";
+import { makeSysroot } from "../support/sysroot.ts";
 
 const load = (name: string) => parse(readFileSync(join(ROOT, `profiles/${name}.yaml`), "utf8"));
 const shipped = {
+  categories: [],
   stacks: KnownStack.array().parse([...load("stacks/rocm"), ...load("stacks/vulkan")]),
   variables: KnownVariables.parse(load("settings")),
   advisories: Advisory.array().parse(load("advisories/known")),
@@ -75,8 +78,19 @@ test("nothing folds across a series, an advisory, a breakage, or without a share
 
 test("a box names the versions of its range that it rests on", () => {
   const cells = [cell("6.12.2", "20260210", {}), cell("6.12.2", "20260110", {}), cell("6.12.1", "20260110", {})];
-  const page = String(Matrix({ cells, view: "kernel-firmware", isFolded: true, filter: {} }));
+  const page = String(Matrix({ cells, view: "kernel-firmware", isFolded: true, filter: {}, shipped }));
   expect(page.match(/Tested only on [^<]*/g)).toEqual(["Tested only on 6.12.2"]);
+});
+
+test("a box says so where a stack ran on only some of its versions", () => {
+  const draw = (...verdicts: Partial<CellVerdict>[]) => {
+    const cells = [cell("6.12.2", "20260110", ...verdicts), cell("6.12.1", "20260110", {})];
+    return String(Matrix({ cells, view: "kernel-firmware", isFolded: true, filter: {}, shipped }));
+  };
+  expect([draw({}), draw({}, { stack: "vulkan-radv" })].map((page) => page.includes("Not every check"))).toEqual([
+    false,
+    true,
+  ]);
 });
 
 test("the best setup is shipped, wholly working, clear of advisories and best attested", () => {
@@ -84,6 +98,7 @@ test("the best setup is shipped, wholly working, clear of advisories and best at
   const old = cell("6.12.1", "20260110", {});
   expect(best(old, cell("6.19.1", "20260110", {}))).toBe("6.19.1");
   expect(best(old, cell("6.19.1", "20251125", {}))).toBe("6.12.1");
+  expect(best(old, cell("6.19.1", "20260110", { stack: "rocm-7.1.1", stackVersion: "7.3.0" }))).toBe("6.12.1");
   expect(best(old, cell("6.19.1", "20260110", { stack: "mine" }))).toBe("6.12.1");
   expect(best(old, cell("6.19.1", "20260110", { origin: "published" }))).toBe("6.12.1");
   expect(best(old, cell("6.19.1", "20260110", {}, { workload: "gemm", verdict: "mixed" }))).toBe("6.12.1");
@@ -98,3 +113,28 @@ test("a command holds shipped names alone", () => {
     commandFor({ stack: "rocm-7.2", workload: "stream", settings: { "env.HSA_XNACK": "1'" } }, shipped),
   ).toBeNull();
 });
+
+test("a box warns only of advisories that may bear on its stacks", () => {
+  const draw = (stack: string) =>
+    String(
+      Matrix({
+        cells: [cell("6.12.1", "20251125", { stack })],
+        view: "kernel-stack",
+        isFolded: true,
+        filter: {},
+        shipped,
+      }),
+    );
+  expect(["rocm-7.2", "vulkan-radv"].map((stack) => draw(stack).includes("⚠"))).toEqual([true, false]);
+});
+
+test.for([{}, { "env.HSA_ENABLE_SDMA": "0", "container.ipc": "host", "options.flashAttention": "on" }])(
+  "the command for %o plans just that case",
+  async (settings) => {
+    const { folder, env } = user();
+    const command = commandFor({ stack: "rocm-7.2", workload: "llama-cpp", settings }, shipped);
+    const script = `knowngood() { "${process.execPath}" "${CLI}" "$@"; }\n${command} --dry-run --json --sysroot ${makeSysroot()}`;
+    const { cases } = JSON.parse((await execa("sh", ["-c", script], { cwd: folder, env })).stdout);
+    expect(cases).toMatchObject([{ stack: "rocm-7.2", workload: "llama-cpp", phase: "check", settings }]);
+  },
+);

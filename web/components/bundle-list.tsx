@@ -7,24 +7,30 @@ import { Mark } from "./marks.tsx";
 /** With `gpu`, each bundle is shown by its cell for that model. */
 export function BundleList({ bundles, gpu }: { bundles: BundleSummary[]; gpu?: string }): Html {
   return (
-    <Table label="Bundles" head={["Run", "Hardware", "Kernel", "Firmware", "Results"]}>
-      {bundles.map(({ id, run, cells, counts }) => {
-        const cell = cells.find((it) => it.gpu === gpu) ?? leadingCell(cells);
-        return (
-          <tr>
-            <td class="nowrap">
-              <a href={`/bundles/${id}`}>{formatTime(run.time)}</a>
-            </td>
-            <td>{cell?.name}</td>
-            <td class="version">{cell?.kernel}</td>
-            <td class="version">{cell && formatFirmware(cell.firmware)}</td>
-            <td>
-              <StatusCounts counts={counts} />
-            </td>
-          </tr>
-        );
-      })}
-    </Table>
+    <div class="stacked">
+      <Table label="Bundles" head={["Run", "Hardware", "Kernel", "Firmware", "Results"]}>
+        {bundles.map(({ id, run, cells, counts }) => {
+          const cell = cells.find((it) => it.gpu === gpu) ?? leadingCell(cells);
+          return (
+            <tr>
+              <td class="nowrap">
+                <a href={`/bundles/${id}`}>{formatTime(run.time)}</a>
+              </td>
+              <td>{cell?.name}</td>
+              <td class="version" data-label="Kernel">
+                {cell?.kernel}
+              </td>
+              <td class="version" data-label="Firmware">
+                {cell && formatFirmware(cell.firmware)}
+              </td>
+              <td>
+                <StatusCounts counts={counts} />
+              </td>
+            </tr>
+          );
+        })}
+      </Table>
+    </div>
   );
 }
 

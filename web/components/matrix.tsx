@@ -1,12 +1,14 @@
 import type { MatrixCell } from "../../schema/api.ts";
 import { UNKNOWN } from "../../schema/cell.ts";
 import { groupBy, unique } from "../../schema/collections.ts";
+import { mayAffect } from "../../schema/evidence.ts";
 import { type Dimension, layOut, type Spot, VIEWS, type View } from "../../schema/folding.ts";
 import { subjectKey } from "../../schema/matrix.ts";
 import { VERDICTS } from "../../schema/verdict.ts";
 import { firmwareDate } from "../../schema/versions.ts";
 import { formatFirmware, plural } from "../format.ts";
 import { cellLink, link, type Query } from "../links.ts";
+import type { Shipped } from "../shipped.ts";
 import { type Html, Table } from "./layout.tsx";
 import { Mark } from "./marks.tsx";
 
@@ -15,9 +17,18 @@ const TITLES: Record<Dimension, string> = { kernel: "Kernel", firmware: "Firmwar
 const ROOMY_UP_TO = 60;
 const MAX_COLUMNS = 40;
 
-/** The newest versions first. `filter` is handed on by every link. */
-export function Matrix(props: { cells: MatrixCell[]; view: View; isFolded: boolean; filter: Query }): Html {
-  const { cells, view, isFolded, filter } = props;
+interface MatrixProps {
+  cells: MatrixCell[];
+  view: View;
+  isFolded: boolean;
+  /** Every link hands it on. */
+  filter: Query;
+  shipped: Shipped;
+}
+
+/** The newest versions first. */
+export function Matrix(props: MatrixProps): Html {
+  const { cells, view, isFolded, filter, shipped } = props;
   const [down, across] = VIEWS[view];
   const grid = layOut(cells, view, isFolded);
   const columns = grid.columns.slice(0, MAX_COLUMNS);
@@ -42,7 +53,7 @@ export function Matrix(props: { cells: MatrixCell[]; view: View; isFolded: boole
             {boxes.map((spots) =>
               spots.length > 0 ? (
                 <Box
-                  {...{ spots, names, down, filter, isRoomy }}
+                  {...{ spots, names, view, filter, isRoomy, shipped }}
                   stack={across === "stack" ? spots[0]?.stack : undefined}
                 />
               ) : (
@@ -61,13 +72,24 @@ export function Matrix(props: { cells: MatrixCell[]; view: View; isFolded: boole
 
 function Range({ names }: { names: string[] }): Html {
   const [newest = "", oldest = ""] = [names[0], names.at(-1)];
-  if (names.length === 1) return <span class="version">{formatFirmware(newest)}</span>;
+  if (names.length === 1) return <Name name={newest} />;
   return (
     <>
-      <span class="version">{oldest}</span>{" "}
-      <span class="version">{`${names.length > 2 ? "to" : "and"} ${newest}`}</span>
+      <Name name={oldest} /> <Name word={names.length > 2 ? "to " : "and "} name={newest} />
       {names.length > 2 && <small title={names.join(", ")}>{`only the ${names.length} tested`}</small>}
     </>
+  );
+}
+
+/** A distribution's suffix steps back, so that the eye finds the number. */
+function Name({ name, word }: { name: string; word?: string }): Html {
+  const [, number = formatFirmware(name), suffix] = name.match(/^([\d.]+(?:-rc\d+)?)(.*)$/) ?? [];
+  return (
+    <span class="version">
+      {word && <span>{word}</span>}
+      {number}
+      {suffix && <span class="suffix">{suffix}</span>}
+    </span>
   );
 }
 
@@ -75,13 +97,22 @@ interface BoxProps {
   spots: Spot[];
   /** The versions of its row. */
   names: string[];
-  down: Dimension;
+  view: View;
   filter: Query;
   isRoomy: boolean;
+  shipped: Shipped;
   stack: string | undefined;
 }
 
-function Box({ spots, names, down, filter, isRoomy, stack }: BoxProps): Html {
+function Box({ spots, names, view, filter, isRoomy, stack, shipped }: BoxProps): Html {
+  const [down, across] = VIEWS[view];
+  const countPlaces = (some: Spot[]): number => unique(some.map((spot) => `${spot[down]} ${spot[across]}`)).length;
+  const places = countPlaces(spots);
+  const isUneven =
+    places > 1 &&
+    [...groupBy(spots, ({ stack, verdict }) => `${stack} ${verdict.workload}`).values()].some(
+      (same) => countPlaces(same) < places,
+    );
   const byVerdict = groupBy(
     spots.map(({ verdict }) => verdict),
     ({ verdict }) => verdict,
@@ -89,13 +120,18 @@ function Box({ spots, names, down, filter, isRoomy, stack }: BoxProps): Html {
   const kinds = VERDICTS.filter((kind) => byVerdict.has(kind));
   const cells = unique(spots.map(({ cell }) => cell));
   const tested = unique(spots.map((spot) => spot[down]));
-  const advisories = unique(cells.flatMap((cell) => cell.advisories));
+  const advisories = shipped.advisories.filter((it) =>
+    spots.some(
+      ({ cell, verdict }) =>
+        cell.advisories.includes(it.id) && mayAffect(it, verdict.stack, verdict.stackVersion, shipped),
+    ),
+  );
   const unconfirmed = spots.filter(({ verdict }) => !verdict.confirmed).length;
   const confidence = unconfirmed === 0 ? "confirmed" : unconfirmed < spots.length ? "part confirmed" : "unconfirmed";
   const only = tested.length > 2 ? `${tested.length} of these ${names.length}` : tested.join(", ");
   return (
     <td
-      class={`box ${kinds.length === 1 ? `all-${kinds[0]}` : "varied"}${tested.length < names.length ? " partial" : ""}`}
+      class={`box ${kinds.length === 1 ? `all-${kinds[0]}` : "varied"}${tested.length < names.length || isUneven ? " partial" : ""}`}
     >
       <a href={linkTo(cells, { ...filter, stack: stack ?? filter.stack })}>
         {kinds.map((kind) => {
@@ -113,6 +149,7 @@ function Box({ spots, names, down, filter, isRoomy, stack }: BoxProps): Html {
           );
         })}
         {tested.length < names.length && <small class="only">{`Tested only on ${only}`}</small>}
+        {isUneven && <small class="only">Not every check ran on each version</small>}
         <small>{[...unique(spots.map(({ verdict }) => verdict.origin)), confidence].join(" · ")}</small>
         {advisories.length > 0 && (
           <small class="warning">{advisories.length > 1 ? `⚠ ${advisories.length} advisories` : "⚠ advisory"}</small>

@@ -92,32 +92,34 @@ function ResultGroup(props: { results: [Filed, ...Filed[]]; name: string; speeds
         <a href={cellLink(results[0])}>Verdicts and fixes for this setup</a>
         <small>{[pick(results[0], false), describeRecord(observed.versions)].filter(Boolean).join(" · ")}</small>
       </p>
-      <Table
-        label={`${title} ${stackVersion ?? ""}, ${name}`}
-        head={["Case", "Status", "Result", "Settings", "Counts in the matrix"]}
-      >
-        {results.map((result) => (
-          <tr>
-            <td>
-              {[result.phase, result.devices.length > 0 && `GPU ${result.devices.join(",")}`, pick(result, true)]
-                .filter(Boolean)
-                .join(" · ")}
-            </td>
-            <td>
-              <Mark of={result.status} />
-            </td>
-            <td>
-              <Outcome result={result} speeds={speeds} />
-            </td>
-            <td>{describeRecord(result.settings) || "default"}</td>
-            <td>
-              {result.votes
-                ? "Yes"
-                : `No. ${Object.entries(ABSTENTIONS).find(([code]) => code === result.abstention)?.[1]}`}
-            </td>
-          </tr>
-        ))}
-      </Table>
+      <div class="stacked">
+        <Table
+          label={`${title} ${stackVersion ?? ""}, ${name}`}
+          head={["Case", "Status", "Result", "Settings", "Counts in the matrix"]}
+        >
+          {results.map((result) => (
+            <tr>
+              <td>
+                {[result.phase, result.devices.length > 0 && `GPU ${result.devices.join(",")}`, pick(result, true)]
+                  .filter(Boolean)
+                  .join(" · ")}
+              </td>
+              <td>
+                <Mark of={result.status} />
+              </td>
+              <td>
+                <Outcome result={result} speeds={speeds} />
+              </td>
+              <td data-label="Settings">{describeRecord(result.settings) || "default"}</td>
+              <td data-label="Counts in the matrix">
+                {result.votes
+                  ? "Yes"
+                  : `No. ${Object.entries(ABSTENTIONS).find(([code]) => code === result.abstention)?.[1]}`}
+              </td>
+            </tr>
+          ))}
+        </Table>
+      </div>
     </>
   );
 }

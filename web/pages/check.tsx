@@ -71,9 +71,7 @@ function Answer({ answer: { outcome, from, to, findings, advisories } }: { answe
         <Mark of={look} word={outcome} />
         <h2>{`${conclusion} on ${describe(to)}`}</h2>
         {hasStart && <small>{`Coming from ${describe(from)}`}</small>}
-        {outcome === "no-evidence" && (
-          <p>Nobody has reported on these versions or their neighbours. That does not mean safe.</p>
-        )}
+        {outcome === "no-evidence" && <p>It has no evidence on this move. That does not mean that it is safe.</p>}
       </div>
       {ADVICE.filter(([kind]) => advisories[kind].length > 0).map(([kind, heading]) => (
         <>

@@ -59,7 +59,11 @@ export function GpuPage(props: GpuProps & { matrix: Page<MatrixCell>; view: View
     <GpuFrame gpu={gpu} tab="" data={data} description={best && `Known to work: ${describeCombination(best)}.`}>
       <div id="best" data-live>
         {best ? (
-          <Recommended best={best} shipped={shipped} isNarrowed={Object.keys(filter).length > 0 || !!cursor} />
+          <Recommended
+            best={best}
+            shipped={shipped}
+            isNarrowed={Object.keys(filter).length > 0 || !!(cursor ?? matrix.next)}
+          />
         ) : (
           verdicts.length > 0 && (
             <p class="panel">No stack that Knowngood ships is known to work here by default on a known kernel.</p>
@@ -69,10 +73,12 @@ export function GpuPage(props: GpuProps & { matrix: Page<MatrixCell>; view: View
       <Filters action={path} fields={fields} values={values}>
         {verdicts.length > 0 ? (
           <>
-            <Matrix cells={matrix.items} view={view} isFolded={fold !== "off"} filter={filter} />
+            <Matrix cells={matrix.items} view={view} isFolded={fold !== "off"} filter={filter} shipped={shipped} />
             <Legend />
             <small>
               ×N counts checks: one workload on one stack. A range stands only for the versions in it that were tested.
+              {view === "kernel-stack" && " A box holds every firmware that was tested on its kernels."}
+              {view === "firmware-stack" && " A box holds every kernel that was tested on its firmware."}
             </small>
           </>
         ) : (

@@ -103,7 +103,7 @@ export function FailuresPage({ gpu, values, shipped, cells }: GpuProps & { cells
               <h2>{category}</h2>
               <Fixes category={category} shipped={shipped} />
               <details open={setups.length <= 5}>
-                <summary>{`Seen on ${plural(setups.length, "setup")}`}</summary>
+                <summary>{`Seen on ${cells.next || values.cursor ? "at least " : ""}${plural(setups.length, "setup")}`}</summary>
                 {setups.map(([cell, own]) => (
                   <p>
                     <a href={cellLink(cell)}>{`Linux ${cell.kernel}, firmware ${formatFirmware(cell.firmware)}`}</a>
@@ -123,7 +123,7 @@ export function FailuresPage({ gpu, values, shipped, cells }: GpuProps & { cells
 }
 
 const REASONS: Record<Gap["reason"], string> = {
-  untested: "Nobody has tried it",
+  untested: "No result on or near these versions",
   "neighbouring-only": "Tried only on other versions",
   "not-measured": "Only published or imported",
   disputed: "Submitters disagree",
@@ -139,8 +139,8 @@ export function GapsPage({ gpu, values, shipped, gaps, origin }: GpuProps & { ga
   return (
     <GpuFrame gpu={gpu} tab="/gaps" data={listLinks("gaps", { gpu: gpu.id, ...values })}>
       <p>
-        What your machine could settle, the most wanted first. Add <code>{`--upload --hub ${origin}`}</code> to share
-        the result.
+        What your machine could settle, the most wanted first. Without a kernel, the newest tested ones are taken. Add{" "}
+        <code>{`--upload --hub ${origin}`}</code> to share the result.
       </p>
       <Filters action={`/gpus/${gpu.id}/gaps`} fields={fields} values={values}>
         {gaps.length === 0 ? (

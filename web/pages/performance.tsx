@@ -3,6 +3,7 @@ import { CHECKS } from "../../schema/catalogue.ts";
 import { describeRecord, recordKey, unique } from "../../schema/collections.ts";
 import { measureOf, type Ranking, sizeOf } from "../../schema/ranking.ts";
 import { compareFirmware } from "../../schema/versions.ts";
+import { Curve } from "../charts/curve.tsx";
 import { Ranges } from "../charts/ranges.tsx";
 import { Sources } from "../components/evidence.tsx";
 import { FIRMWARE, type Field, Filters, KERNEL, More } from "../components/filters.tsx";
@@ -31,11 +32,12 @@ export function PerformancePage(props: PerformanceProps): Html {
     "gemm",
     "collective",
   ]);
+  const stacks = unique(ranked.map(({ stack }) => stack));
   const fields: Field[] = [{ name: "workload", label: "Workload", options: workloads.sort() }, KERNEL, FIRMWARE];
   return (
     <GpuFrame gpu={gpu} tab="/performance" data={listLinks("performance", { gpu: gpu.id, ...filter })}>
       <Filters action={path} fields={fields} values={values}>
-        {measures.length > 0 && (
+        {measures.length > (followed ? 1 : 0) && (
           <details class="choices" open={measures.length <= 6}>
             <summary>{`What is measured: ${plural(measures.length, "choice")}`}</summary>
             {measures.map((measure) => (
@@ -59,13 +61,14 @@ export function PerformancePage(props: PerformanceProps): Html {
               >{`Linux ${followed.kernel}, firmware ${formatFirmware(followed.firmware)}`}</a>
             </p>
             <Speeds title="Stacks" speeds={ranked} labelOf={describeStack} />
-            <h2>{`${followed.stack} across versions`}</h2>
-            <p class="sources">
-              Follow:
-              {unique(ranked.map(({ stack }) => stack)).map((stack) => (
-                <a href={link(path, { ...values, measure: measureOf(followed), stack })}>{stack}</a>
-              ))}
-            </p>
+            {stacks.length > 1 && (
+              <p class="sources">
+                Follow one stack below:
+                {stacks.map((stack) => (
+                  <a href={link(path, { ...values, measure: measureOf(followed), stack })}>{stack}</a>
+                ))}
+              </p>
+            )}
             <History followed={followed} history={history} />
             <Sources of={[...ranked, ...history.items]} />
           </>
@@ -87,12 +90,26 @@ function History({ followed, history }: { followed: ListedSpeed; history: Page<L
     (it) => measureOf(it) === measureOf(followed) && recordKey(it.settings) === recordKey(followed.settings),
   );
   const versions = alike.filter(({ params }) => params.bytes === followed.params.bytes);
-  const sizes = alike.filter((it) =>
-    (["kernel", "firmware", "stackVersion", "program"] as const).every((key) => it[key] === followed[key]),
-  );
+  const sizes = alike
+    .filter((it) => sizeOf(it) > 0)
+    .filter((it) =>
+      (["kernel", "firmware", "stackVersion", "program"] as const).every((key) => it[key] === followed[key]),
+    );
   const shown = versions.slice(0, MAX_BARS).sort((left, right) => compareFirmware(right.firmware, left.firmware));
   return (
     <>
+      {sizes.length > 1 && (
+        <>
+          <h2>{`${followed.stack} by message size`}</h2>
+          <Speeds
+            title="Message sizes"
+            isSweep
+            speeds={sizes.sort((left, right) => sizeOf(left) - sizeOf(right))}
+            labelOf={(it) => formatSize(sizeOf(it))}
+          />
+        </>
+      )}
+      <h2>{`${followed.stack} across versions`}</h2>
       {shown.length > 1 ? (
         <Speeds
           {...{ title: "Versions", speeds: shown }}
@@ -100,7 +117,7 @@ function History({ followed, history }: { followed: ListedSpeed; history: Page<L
           headingOf={({ firmware }) => `Firmware ${formatFirmware(firmware)}`}
         />
       ) : (
-        <p class="empty">These filters show it on only one kernel, firmware and version.</p>
+        <p class="soft">Only one kernel, firmware and version has this measurement here.</p>
       )}
       {unique(shown.map(({ program }) => program)).length > 1 && (
         <small>
@@ -110,16 +127,6 @@ function History({ followed, history }: { followed: ListedSpeed; history: Page<L
       {(history.next !== null || versions.length > MAX_BARS) && (
         <small>Only the newest kernels are shown. Filter by kernel for others.</small>
       )}
-      {sizes.length > 1 && (
-        <>
-          <h2>{`${followed.stack} by message size`}</h2>
-          <Speeds
-            title="Message sizes"
-            speeds={sizes.sort((left, right) => sizeOf(left) - sizeOf(right))}
-            labelOf={(it) => formatSize(sizeOf(it))}
-          />
-        </>
-      )}
     </>
   );
 }
@@ -127,12 +134,19 @@ function History({ followed, history }: { followed: ListedSpeed; history: Page<L
 type Namer = (speed: ListedSpeed) => string;
 
 /** A chart, and the same as a table. */
-function Speeds(props: { title: string; speeds: ListedSpeed[]; labelOf: Namer; headingOf?: Namer }): Html | null {
-  const { title, speeds, labelOf, headingOf } = props;
+function Speeds(props: {
+  title: string;
+  speeds: ListedSpeed[];
+  labelOf: Namer;
+  headingOf?: Namer;
+  isSweep?: boolean;
+}): Html | null {
+  const { title, speeds, labelOf, headingOf, isSweep } = props;
   const [first] = speeds;
   if (!first) return null;
   const headings = speeds.map((speed) => headingOf?.(speed));
-  const rows = speeds.slice(0, MAX_BARS).map((speed, place) => ({
+  const rows = speeds.map((speed, place) => ({
+    x: sizeOf(speed),
     heading: headings[place] === headings[place - 1] ? undefined : headings[place],
     ...{ label: labelOf(speed), remark: describeBacking(speed), value: speed.median, text: formatNumber(speed.median) },
     range: speed.submitters > 1 ? ([speed.q1, speed.q3] as [number, number]) : null,
@@ -143,7 +157,18 @@ function Speeds(props: { title: string; speeds: ListedSpeed[]; labelOf: Namer; h
     "A bar is the median over submitters, and a line their quartiles. Grey bars are published or imported.";
   return (
     <>
-      <Ranges chart={{ title, axis, legend, shape: "bar", rows }} />
+      {isSweep ? (
+        <Curve
+          chart={{
+            title,
+            axes: { x: "Message size, on a logarithmic scale", y: axis },
+            legend: "A dot is the median over submitters, and an upright line their quartiles.",
+            points: rows,
+          }}
+        />
+      ) : (
+        <Ranges chart={{ title, axis, legend, shape: "bar", rows: rows.slice(0, MAX_BARS) }} />
+      )}
       <details>
         <summary>{speeds.length > MAX_BARS ? `All ${speeds.length} as a table` : "As a table"}</summary>
         <Table label={`${title} (table)`} head={[title, "Median", "Quartiles", "Evidence"]}>

@@ -32,7 +32,7 @@ import { gpuPages } from "./pages-gpu.ts";
 export const pages = new Hono<Environment>();
 
 /** How many models the home page finds a working setup for. */
-const MAX_FEATURED = 30;
+const MAX_FEATURED = 20;
 const STYLE = style + chartStyle + siteStyle;
 
 pages.get("/style.css", (context) => context.body(STYLE, 200, { "content-type": "text/css; charset=utf-8" }));
