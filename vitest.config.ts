@@ -2,7 +2,7 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
-    // Tests named *.slow.ts take minutes. They run in CI, and with `npm run test:slow`.
+    // Tests named *.slow.ts would take `npm test` past a few minutes. They run in CI, and with `npm run test:slow`.
     include: [process.env.KNOWNGOOD_TEST_SLOW ? "tests/**/*.slow.ts" : "tests/**/*.test.ts"],
     setupFiles: ["tests/support/seed.ts"],
     testTimeout: 90_000,

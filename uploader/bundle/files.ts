@@ -1,15 +1,16 @@
-import { mkdir, writeFile } from "node:fs/promises";
+import { writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { BUNDLE, type Bundle } from "../../schema/bundle.ts";
 import { serialiseEnvelope } from "../../schema/envelope.ts";
 import { MAX_ENVELOPE_BYTES, openDocument, Refusal } from "../../schema/signed.ts";
 import { GateError, InputError } from "../errors.ts";
+import { makeFolder } from "../state/folders.ts";
 import { readUserText } from "../state/user-file.ts";
 
 export async function writeBundleFile(bundle: Bundle, folder: string): Promise<string> {
   const { id, part, parts } = bundle.payload.run;
   const path = resolve(folder, `${id}${parts > 1 ? `.${part}` : ""}.bundle.json`);
-  await mkdir(folder, { recursive: true });
+  makeFolder(folder);
   await writeFile(path, serialiseEnvelope(bundle.envelope));
   return path;
 }

@@ -1,5 +1,5 @@
 import { createHmac, randomBytes } from "node:crypto";
-import { chmodSync, existsSync, linkSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, linkSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { ed25519 } from "@noble/curves/ed25519.js";
 import { z } from "zod";
@@ -7,6 +7,7 @@ import type { Signer } from "../../schema/envelope.ts";
 import { Sha256 } from "../../schema/identifiers.ts";
 import { tryParseJson } from "../../schema/json.ts";
 import { CommandError, codeOf } from "../errors.ts";
+import { makeFolder } from "../state/folders.ts";
 import { statePath } from "../state/paths.ts";
 import { tell } from "../terminal/output.ts";
 
@@ -62,7 +63,7 @@ function createKeyFile(path: string): void {
     publicKey: keyFromSecret(secret).publicKey,
   };
   const draft = `${path}.${randomBytes(6).toString("hex")}`;
-  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  makeFolder(dirname(path), 0o700);
   try {
     writeFileSync(draft, `${JSON.stringify(content, null, 2)}\n`, { mode: 0o600, flush: true });
     // A link appears whole or not at all, and fails where another process has just made the key.

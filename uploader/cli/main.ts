@@ -66,7 +66,7 @@ function report(error: unknown): number {
 
 function adviseOn(code: string | undefined): string[] {
   if (code === "ENOSPC" || code === "EDQUOT") return ["The disk is full. Free some space; finished results are kept."];
-  if (["EACCES", "EROFS", "EPERM", "ENOTDIR"].includes(code ?? "")) {
+  if (["EACCES", "EROFS", "EPERM", "ENOTDIR", "ENOENT", "EEXIST"].includes(code ?? "")) {
     return [
       "Check that path and its permissions. KNOWNGOOD_HOME moves all of Knowngood's own files to another folder.",
     ];

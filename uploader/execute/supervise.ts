@@ -20,10 +20,15 @@ export async function supervise(
   // The kill fails where the program has just ended by itself, and may never answer where the driver hangs.
   running.kill().catch(() => undefined);
   const last = await within(running.ended, limits.cleanUpSeconds ?? CLEAN_UP_SECONDS);
+  // It finished by itself just before the kill.
+  if (last?.value === 0 && killedFor === "timeout") return { code: 0, killedFor: null, stuck: false };
   return { code: last?.value ?? null, killedFor, stuck: last === undefined };
 }
 
-/** The promise's value, or undefined where the time or the signal came first. */
+/**
+ * The promise's value, or undefined where the time or the signal came first. Time is counted a second at a time, so
+ * that a pause of this process, as by Ctrl-Z, does not run it out.
+ */
 export function within<Value>(
   promise: Promise<Value>,
   seconds: number,
@@ -36,7 +41,11 @@ export function within<Value>(
       resolve(outcome);
     };
     const giveUp = (): void => settle();
-    const timer = setTimeout(giveUp, signal?.aborted ? 0 : seconds * 1000);
+    let timer: NodeJS.Timeout | undefined;
+    const countDown = (left: number): void => {
+      timer = setTimeout(left > 1 ? () => countDown(left - 1) : giveUp, Math.min(left, 1) * 1000);
+    };
+    countDown(signal?.aborted ? 0 : seconds);
     signal?.addEventListener("abort", giveUp);
     promise.then(
       (value) => settle({ value }),

@@ -1,11 +1,12 @@
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Bundle } from "../../schema/bundle.ts";
 import { serialiseEnvelope } from "../../schema/envelope.ts";
 import { plural } from "../../web/format.ts";
 import { readBundleFile } from "../bundle/files.ts";
 import { CommandError, GateError, InputError, Interrupt } from "../errors.ts";
+import { makeFolder } from "../state/folders.ts";
 import { statePath } from "../state/paths.ts";
 import { tell } from "../terminal/output.ts";
 import { printable } from "../terminal/text.ts";
@@ -60,7 +61,7 @@ export function forget(id: string, hub: HubClient): void {
 
 function keep({ id, envelope }: Bundle, hub: HubClient): void {
   const draft = `${pathFor(id, hub)}.${process.pid}`;
-  mkdirSync(folderFor(hub), { recursive: true, mode: 0o700 });
+  makeFolder(folderFor(hub), 0o700);
   writeFileSync(draft, serialiseEnvelope(envelope), { flush: true });
   renameSync(draft, pathFor(id, hub));
 }

@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Bundle } from "../../schema/bundle.ts";
 import { groupBy } from "../../schema/collections.ts";
@@ -8,6 +8,7 @@ import { loadKey } from "../bundle/key.ts";
 import { bundleRun } from "../bundle/seal.ts";
 import { CommandError, InputError } from "../errors.ts";
 import { RunFolder } from "../run/folder.ts";
+import { makeFolder } from "../state/folders.ts";
 import { statePath } from "../state/paths.ts";
 import { paragraph, tell } from "../terminal/output.ts";
 import { askYesNo, canAsk } from "../terminal/prompt.ts";
@@ -63,6 +64,6 @@ async function obtainConsent(bundles: Bundle[], hub: HubClient, yes: boolean): P
   for (const term of TERMS) tell(paragraph(term));
   if (!yes && !canAsk()) throw new InputError("Nothing was sent. Pass --yes to agree to this.");
   if (!yes && !(await askYesNo("Upload?"))) throw new CommandError("Nothing was sent.");
-  mkdirSync(dirname(path), { recursive: true });
+  makeFolder(dirname(path));
   appendFileSync(path, `${hub.address}\n`);
 }

@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
-import { mkdirSync, readFileSync, realpathSync } from "node:fs";
+import { readFileSync, realpathSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import type { Miniflare, MiniflareOptions } from "miniflare";
 import { CommandError, codeOf, InputError, messageOf } from "../errors.ts";
+import { makeFolder } from "../state/folders.ts";
 import { tryLock } from "../state/lock.ts";
 import { shippedPath, statePath } from "../state/paths.ts";
 import { STOP_SIGNALS } from "../terminal/interrupt.ts";
@@ -43,7 +44,7 @@ export async function startHub({
   ...policy
 }: ServeOptions): Promise<LocalHub> {
   const bindings = toBindings(policy);
-  mkdirSync(given, { recursive: true });
+  makeFolder(given);
   const data = realpathSync(given);
   const release = await tryLock(`hub/${createHash("sha256").update(data).digest("hex")}`);
   if (!release) throw new CommandError(`Another hub is already serving ${data}. Use that one, or stop it first.`);

@@ -1,4 +1,3 @@
-import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { deviceNodes } from "../doctor/devices.ts";
@@ -17,6 +16,7 @@ import { findNeeds } from "../run/needs.ts";
 import type { Failed, Skipped } from "../run/outcome.ts";
 import { Preparer } from "../run/prepare.ts";
 import { describeJob, openSession, type Session } from "../run/session.ts";
+import { makeFolder } from "../state/folders.ts";
 import { tryLock } from "../state/lock.ts";
 import { statePath } from "../state/paths.ts";
 import { watchInterrupts } from "../terminal/interrupt.ts";
@@ -120,7 +120,7 @@ export async function openShell(
 
 async function openWorkshop(machine: Machine | Plan, search: EngineSearch): Promise<Session> {
   const folder = statePath("cache", "workshop");
-  mkdirSync(join(folder, "logs"), { recursive: true });
+  makeFolder(join(folder, "logs"));
   const owner = `workshop-${process.pid}`;
   // Held until the process ends, so that a run does not take these containers for orphans.
   await tryLock(`run/${owner}`);

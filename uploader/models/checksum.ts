@@ -1,7 +1,8 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
-import { mkdir, readFile, realpath, stat, writeFile } from "node:fs/promises";
+import { readFile, realpath, stat, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
+import { makeFolder } from "../state/folders.ts";
 import { statePath } from "../state/paths.ts";
 
 /** A file's SHA-256. It is remembered until the file changes, so that 20 GB are not read again for every run. */
@@ -33,7 +34,8 @@ async function recordOf(path: string): Promise<string> {
 
 /** A record that cannot be written only costs time. */
 async function remember(record: string, checksum: string): Promise<void> {
-  await mkdir(dirname(record), { recursive: true })
-    .then(() => writeFile(record, checksum))
-    .catch(() => undefined);
+  try {
+    makeFolder(dirname(record));
+    await writeFile(record, checksum);
+  } catch {}
 }

@@ -1,11 +1,12 @@
 import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
-import { mkdir, rm, symlink } from "node:fs/promises";
+import { rm, symlink } from "node:fs/promises";
 import { dirname, relative } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { formatBytes } from "../../web/format.ts";
 import { codeOf, messageOf } from "../errors.ts";
 import type { Model, ModelFile } from "../profiles/models.ts";
+import { makeFolder } from "../state/folders.ts";
 import { type Release, tryLock } from "../state/lock.ts";
 import type { Progress } from "../terminal/progress.ts";
 import { checksumOf } from "./checksum.ts";
@@ -57,11 +58,11 @@ async function pullFile(model: Model, file: ModelFile, store: ModelStore, puller
       // A blob of the cache is named by its checksum, so a wrong one is damaged. A user's file may be meant to differ.
       if (isThere && !link)
         throw new ModelFailure("model-unavailable", `${path} does not have the checksum of ${model.id}. Move it away.`);
-      await mkdir(dirname(path), { recursive: true });
+      makeFolder(dirname(path));
       await download({ source: new ModelSource(env), model, file, path, signal, onBytes: reporter(file, puller) });
     }
     if (!link) return path;
-    await mkdir(dirname(link), { recursive: true });
+    makeFolder(dirname(link));
     await rm(link, { force: true });
     await symlink(relative(dirname(link), path), link);
     return link;

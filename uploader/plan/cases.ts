@@ -15,7 +15,7 @@ import type { ChosenWorkload } from "./workloads.ts";
 export interface Case {
   /** The same whenever this suite is planned on this setup. */
   id: string;
-  /** Shared by the phases and repeats of one choice of stack, workload, settings and GPU. */
+  /** Shared by the phases and repeats of one choice of stack, workload, settings, parameters and GPU. */
   lineage: string;
   stack: Stack;
   workload: Workload;
@@ -171,7 +171,7 @@ function listPhases(
   const overrides = Object.entries({ ...chosen.params, ...Object.fromEntries(varied) }).filter(
     ([, value]) => value !== DEFAULT,
   );
-  const lineage = digest([stack.id, workload.id, recordKey(settings), gpus]);
+  const lineage = digest([stack.id, workload.id, recordKey(settings), overrides, gpus]);
   return suite.phases.flatMap((phase) => {
     const steps = workload.phases[phase] ?? [];
     return steps.map((step) => {

@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { InputError } from "../errors.ts";
+import { makeFolder } from "../state/folders.ts";
 import { shippedPath } from "../state/paths.ts";
 import { suiteJsonSchema } from "./suite-format.ts";
 
@@ -10,7 +11,7 @@ export function startExperiment(name: string): string {
   const path = join(folder, "suite.yaml");
   if (existsSync(path)) throw new InputError(`${path} already exists. Choose another name.`);
   const template = readFileSync(shippedPath("profiles", "experiment.yaml"), "utf8");
-  mkdirSync(folder, { recursive: true });
+  makeFolder(folder);
   writeFileSync(
     path,
     template.replace(/^name: .*/m, () => `name: ${JSON.stringify(basename(folder).slice(0, 100))}`),

@@ -1,5 +1,5 @@
-import { statSync } from "node:fs";
-import { basename, dirname, extname, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, dirname, extname, join, resolve } from "node:path";
 import { InputError } from "../errors.ts";
 import type { PluginMetric } from "../plugin/api.mjs";
 import { hardwareProfiles } from "../profiles/hardware.ts";
@@ -43,12 +43,14 @@ export interface Overrides {
   hardware?: string;
 }
 
-/** Finds a shipped suite by name, or a file by path. */
+/** Finds a shipped suite by name, or by path a file or the folder that `init` made. */
 export async function findSuite(nameOrPath: string): Promise<SuiteSource> {
   const shipped = listProfiles("suites");
   const isShipped = shipped.includes(nameOrPath);
-  const path = isShipped ? shippedPath("profiles", "suites", `${nameOrPath}.yaml`) : resolve(nameOrPath);
-  if (!isShipped && !/[./]/.test(nameOrPath) && !statSync(path, { throwIfNoEntry: false })) {
+  const path = isShipped
+    ? shippedPath("profiles", "suites", `${nameOrPath}.yaml`)
+    : resolve(nameOrPath, existsSync(join(nameOrPath, "suite.yaml")) ? "suite.yaml" : "");
+  if (!isShipped && !/[./]/.test(nameOrPath) && !existsSync(path)) {
     throw new InputError(`There is no suite or file named "${nameOrPath}". ${suggest(nameOrPath, shipped)}`);
   }
   return { text: await readUserText(path, MAX_SUITE_BYTES), path, isShipped };

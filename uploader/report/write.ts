@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isMap, isPair, isScalar, parseDocument, visit } from "yaml";
 import { z } from "zod";
@@ -9,6 +9,7 @@ import { describeFindings } from "../../web/report/findings.ts";
 import { renderMarkdown } from "../../web/report/markdown.ts";
 import { renderPage } from "../../web/report/page.tsx";
 import { InputError } from "../errors.ts";
+import { makeFolder } from "../state/folders.ts";
 import { readUserText } from "../state/user-file.ts";
 import { renderCsv } from "./csv.ts";
 import { findIn, runsOf, toJson } from "./formats.ts";
@@ -46,7 +47,7 @@ export async function writeReport(opened: OpenRun[], folder: string): Promise<st
     "report.html": renderPage(document),
   };
   refuseToOverwrite(folder, Object.keys(files));
-  mkdirSync(folder, { recursive: true });
+  makeFolder(folder);
   return Object.entries(files).map(([name, text]) => {
     writeFileSync(join(folder, name), text);
     return join(folder, name);

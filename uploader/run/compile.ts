@@ -1,17 +1,9 @@
 import { createHash } from "node:crypto";
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { type Executor, type Mount, plainJob } from "../execute/executor.ts";
 import type { Backend } from "../profiles/stacks.ts";
+import { makeFolder } from "../state/folders.ts";
 import { shippedPath, statePath } from "../state/paths.ts";
 import type { Native } from "../workloads/native.ts";
 import { findLibrary } from "./libraries.ts";
@@ -108,7 +100,7 @@ async function build(session: Session, compilation: Compilation, libraries: stri
   if (existsSync(join(binaries.source, "program"))) return { binaries };
 
   session.progress.step("compiling");
-  mkdirSync(dirname(binaries.source), { recursive: true });
+  makeFolder(dirname(binaries.source));
   const scratch: Mount = { ...binaries, source: mkdtempSync(`${binaries.source}.`), writable: true };
   const paths = {
     kernels: executor.pathOf(KERNELS),
@@ -127,7 +119,7 @@ async function build(session: Session, compilation: Compilation, libraries: stri
       const exit = await runJob(session, executor, job, log);
       if (exit.code !== 0) return { ...explainExit(exit, log.classifier, "build", COMPILE_SECONDS), log: log.name };
       // The cache never holds half a program. Another run that built the same one first is simply replaced.
-      mkdirSync(binaries.source, { recursive: true });
+      makeFolder(binaries.source);
       renameSync(join(scratch.source, "program"), join(binaries.source, "program"));
       return { binaries };
     });

@@ -1,20 +1,12 @@
 import { randomBytes } from "node:crypto";
-import {
-  appendFileSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  statSync,
-  truncateSync,
-  writeFileSync,
-} from "node:fs";
+import { appendFileSync, existsSync, readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { z } from "zod";
 import { tryParseJson } from "../../schema/json.ts";
 import { JournalEntry, type LocalResult, RUN_FORMAT, type Run, RunHeader } from "../../schema/run.ts";
 import { CommandError, InputError } from "../errors.ts";
 import { suggest } from "../profiles/yaml.ts";
+import { makeFolder } from "../state/folders.ts";
 import { statePath } from "../state/paths.ts";
 
 /** The private record of a run. Whatever is written has reached the disk before the run goes on. */
@@ -27,7 +19,7 @@ export class RunFolder {
   /** A file's content is text, or a value to write as JSON. */
   static create(header: RunHeader, files: Record<string, string | object>): RunFolder {
     const path = statePath("data", "runs", header.id);
-    mkdirSync(join(path, "logs"), { recursive: true, mode: 0o700 });
+    makeFolder(join(path, "logs"), 0o700);
     // run.json comes last: a folder without it is not a run.
     for (const [name, content] of Object.entries({ ...files, "journal.jsonl": "", "run.json": header })) {
       const text = typeof content === "string" ? content : `${JSON.stringify(content, null, 2)}\n`;

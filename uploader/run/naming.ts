@@ -23,8 +23,13 @@ export function checkStack(
     if (!version || !isWithin(version, expected))
       return mismatch(`Expected ${key} ${expected}, and found ${version ?? "none"}.`);
   }
-  const isNamed = stack.provides === null || tool === null || found[namingVersion(stack, tool)];
-  return isNamed ? undefined : mismatch(`Its ${namingVersion(stack, tool)} version could not be found.`);
+  // A program that was built by hand may not tell its version. A runtime always does.
+  const isNamed =
+    stack.provides === null ||
+    tool === null ||
+    namingVersion(stack, tool) !== stack.versionFrom ||
+    found[stack.versionFrom];
+  return isNamed ? undefined : mismatch(`Its ${stack.versionFrom} version could not be found.`);
 }
 
 /** Holds versions against the suite's runtime profile. A library is known only to the workloads that load it. */

@@ -1,7 +1,7 @@
-import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { type Executor, type Job, type Mount, plainJob } from "../execute/executor.ts";
 import type { Case } from "../plan/cases.ts";
+import { makeFolder } from "../state/folders.ts";
 import type { CaseLog } from "./log.ts";
 import { type Skipped, skipped } from "./outcome.ts";
 import { runJob, type Session } from "./session.ts";
@@ -29,7 +29,7 @@ export async function withProfiler(
       target: "/knowngood/profile",
       writable: true,
     };
-    mkdirSync(files.source, { recursive: true });
+    makeFolder(files.source);
     const words = [...(options ?? variant.options), ...variant.output].map((word) =>
       word.replaceAll("{out}", () => executor.pathOf(files)),
     );

@@ -44,10 +44,8 @@ class OutOfTime extends Error {}
 /** Runs a plan into a new folder, or on into the folder of an earlier attempt. */
 export async function runPlan(plan: Plan, options: RunOptions, resumed?: RunFolder): Promise<RunEnd> {
   assertIsThisMachine(plan);
-  if (resumed?.read().complete) {
-    tell(`Run ${resumed.header.id} is complete, so there is nothing to resume.`);
-    return { folder: resumed, stopped: null };
-  }
+  const hasFound = plan.scope.untilWorking && resumed?.read().results.some(({ status }) => status === "pass");
+  if (resumed && hasFound) return { folder: resumed, stopped: null };
   const locks: Release[] = [];
   const search = await findEngineFor(plan, options.engine);
   const { engine } = search;

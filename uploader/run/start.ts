@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { InputError } from "../errors.ts";
 import { makePlan, type Plan, type Scope } from "../plan/plan.ts";
 import { findSuite } from "../plan/suite.ts";
@@ -32,7 +34,9 @@ export async function startResuming(reference: string | undefined, afterReboot: 
 }
 
 async function findRunToResume(reference: string | undefined): Promise<RunFolder> {
-  const suite = reference === undefined ? undefined : await findSuite(reference).catch(() => undefined);
+  // A run's own folder holds a suite too.
+  const mayBeSuite = reference !== undefined && !existsSync(join(reference, "run.json"));
+  const suite = mayBeSuite ? await findSuite(reference).catch(() => undefined) : undefined;
   if (!suite) return RunFolder.open(reference);
   for (const id of listRunIds().reverse()) {
     const folder = RunFolder.open(id);

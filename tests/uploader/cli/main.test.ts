@@ -17,6 +17,11 @@ test("the help lists every command, and wrong usage exits with 2", async () => {
   });
 });
 
+test("a home that cannot be made is named", async () => {
+  const { exitCode, stderr } = await user({ KNOWNGOOD_HOME: "/proc/no/home" }).run(["key"]);
+  expect([exitCode, stderr]).toEqual([1, expect.stringMatching(/\/proc\/no[\s\S]*KNOWNGOOD_HOME/)]);
+});
+
 test("a remote hub is reached through the proxy", async () => {
   const asked: string[] = [];
   const proxy = createServer().on("connect", ({ url }, socket) => {

@@ -65,6 +65,13 @@ test("phases come in order, and repeats interleave", async () => {
   expect(cases.map(({ phase, settings }) => phase[0] + settings["env.A"]).join(" ")).toBe("c1 c2 c2 c1 p1 p2 p2 p1");
 });
 
+test("a phase waits only for the earlier one with the same parameters", async () => {
+  const cases = await plan({ ...base, axes: { "params.arrayMib": [64, 128] }, phases: ["check", "performance"] });
+  const lineageOf = (mib: number) =>
+    new Set(cases.filter(({ params }) => params.arrayMib === mib).map(({ lineage }) => lineage));
+  expect([lineageOf(64).size, new Set([...lineageOf(64), ...lineageOf(128)]).size]).toEqual([1, 2]);
+});
+
 test("a wildcard in exclude spares the baseline", async () => {
   expect(await titles({ ...base, axes: { "env.A": ["default", 0, 1] }, exclude: [{ "env.A": "*" }] })).toEqual([
     "stream on host-hip, GPU 0",
@@ -227,7 +234,10 @@ test("init starts a suite that plans, and never overwrites one", async () => {
   const me = user();
   const { path } = await me.json(["init", "a: $& b"]);
   expect((await parse(readFileSync(path, "utf8"))).name).toBe("a: $& b");
-  expect((await me.json(["run", path, "--dry-run"])).cases[0]).toMatchObject({ stack: "host-cpu", workload: "stream" });
+  expect((await me.json(["run", "a: $& b", "--dry-run"])).cases[0]).toMatchObject({
+    stack: "host-cpu",
+    workload: "stream",
+  });
   expect(await me.run(["init", "a: $& b"])).toMatchObject({ exitCode: 2 });
 });
 

@@ -1,5 +1,6 @@
 import { appendFileSync, chmodSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
 import { scratch, user, writeFiles } from "../../support/cli.ts";
 import { dpkgStatus, makeSysroot } from "../../support/sysroot.ts";
@@ -88,6 +89,36 @@ test("with other firmware it is a new run", async () => {
   const after = await me.json(["run", "--resume"]);
   expect(after.id).not.toBe(before.id);
   expect(readFileSync(join(me.folder, "suites/count"), "utf8")).toBe("x\nx\n");
+});
+
+test("a pause of the CLI is not a timeout", async () => {
+  const me = user();
+  // More output than a pipe holds, so that it cannot finish during the pause.
+  const command = `${HERE} touch started; until test -e go; do sleep 0.05; done; seq 200000`;
+  const running = me.run([
+    "run",
+    me.suite({ stacks: ["host-cpu"], workloads: [{ id: "paused", command }], timeout: 4 }),
+    "--json",
+  ]);
+  await eventually(() => readFileSync(join(me.folder, "suites/started")));
+  running.kill("SIGSTOP");
+  writeFiles(me.folder, { "suites/go": "" });
+  await sleep(4200);
+  running.kill("SIGCONT");
+  expect(outline(JSON.parse((await running).stdout))).toEqual(["paused pass"]);
+});
+
+test("--resume retries what the network spoilt, also in a run that is complete", async () => {
+  const me = user();
+  const workloads = [
+    { id: "once", command: `${HERE} echo x >> count` },
+    { id: "fetch", command: `${HERE} test -e up || { echo 'curl: (6) Could not resolve host: example.org'; exit 6; }` },
+  ];
+  const before = await me.json(["run", me.suite({ stacks: ["host-cpu"], workloads })]);
+  expect(outline(before)).toEqual(["once pass", "fetch error network"]);
+  writeFiles(me.folder, { "suites/up": "" });
+  expect(outline(await me.json(["run", "--resume", before.folder]))).toEqual(["once pass", "fetch pass"]);
+  expect(readFileSync(join(me.folder, "suites/count"), "utf8")).toBe("x\n");
 });
 
 test("--max-time stops a run without failing the case that was running", async () => {
