@@ -37,6 +37,18 @@ distributions:
     zorin,
   ]
 
+# What follows the version number in the kernels that distributions ship.
+kernelSuffixes:
+  - ""
+  - '-\d[\d.]*(\.rc\d+\.\d+)?(\.(vanilla|nobara|bazzite))?\.(fc\d+|el\d+(_\d+)?(uek|\.elrepo)?|amzn\d+)\.(x86_64|aarch64)'
+  - '-\d+(rc\d+)?-(generic|oem|lowlatency|realtime|aws|azure|gcp|gke|oracle|kvm|nvidia|ibm)(-64k)?'
+  - '(\+(deb\d+|bpo))?(\+\d+)?(-\d+)?(-(cloud|rt|liquorix))?-(amd64|arm64)'
+  - '-(arch|zen|hardened|lqx)\d+-\d+(-(zen|hardened|lqx))?'
+  - '-(lp)?\d[\d.]*-(pve|lts|mainline|MANJARO|default|longterm|cachyos(-(lts|bore|rc))?)'
+  - "-gentoo(-dist|-x86_64)?"
+  - '-x64v\d-xanmod\d+'
+  - '\.\d+-microsoft-standard(-WSL2)?'
+
 # The runs of letters that distributions and projects put in a kernel release or a version.
 versionWords:
   [

@@ -6,7 +6,7 @@ import { parseKernel } from "../../schema/versions.ts";
 import { splitFactor } from "../plan/factors.ts";
 import { publishableValues } from "../profiles/settings.ts";
 import { METRICS } from "../workloads/index.ts";
-import { customName, type Labels, publicCpuModel, publicNames, publicVersion } from "./names.ts";
+import { customName, type Labels, publicCpuModel, publicKernel, publicNames, publicVersion } from "./names.ts";
 
 // Every public field is copied here by name. Never spread a local value: a field added to it later would leak.
 
@@ -20,7 +20,7 @@ export function publicSetup(setup: LocalSetup, labels: Labels): Setup {
       ? { id, version: version(distribution.version) }
       : { id: customName(id, labels), version: null },
     cpu: { model: cpu.model && publicCpuModel(cpu.model), threads: cpu.threads, memoryGib: cpu.memoryGib },
-    kernel: parseKernel(version(kernel.release)),
+    kernel: parseKernel(kernel.release && publicKernel(kernel.release, labels)),
     driver: { kind: driver.kind, version: version(driver.version) },
     firmware: {
       package: version(firmware.package),

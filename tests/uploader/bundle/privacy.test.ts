@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { BUNDLE } from "../../../schema/bundle.ts";
 import { openDocument } from "../../../schema/signed.ts";
-import { publicCpuModel, publicVersion } from "../../../uploader/bundle/names.ts";
+import { publicCpuModel, publicKernel, publicVersion } from "../../../uploader/bundle/names.ts";
 import { user, writeFiles } from "../../support/cli.ts";
 import { addressOf, dpkgStatus, makeSysroot } from "../../support/sysroot.ts";
 
@@ -134,7 +134,7 @@ test("a suite's labels name private things in public", async () => {
     settings: { "env.custom-mode": "custom:fast" },
     metrics: { "custom:rate": 5 },
   });
-  expect(publicVersion("6.18.4-mine", { "6.18.4-mine": "cwsr-fix" })).toBe("6.18.4-custom:cwsr-fix");
+  expect(publicKernel("6.18.4-mine", { "6.18.4-mine": "cwsr-fix" })).toBe("6.18.4-custom:cwsr-fix");
 });
 
 test.each(
@@ -147,7 +147,15 @@ test.each(
   ),
 )("the public version %s stays as it is", (version) => {
   expect(publicVersion(version)).toBe(version);
+  if (/^[567]\.\d+\.\d+[-+.]/.test(version)) expect(publicKernel(version)).toBe(version);
 });
+
+test.each(["-build01", "-a100", "-dev", "+", "-200.dev3.fc43.x86_64", "-1-x1", "-fc-v793"])(
+  "the kernel suffix %s is custom, although its words are known",
+  (suffix) => {
+    expect(publicKernel(`6.18.4${suffix}`)).toBe("6.18.4-custom");
+  },
+);
 
 test.each([
   "AMD RYZEN AI MAX+ 395 w/ Radeon 8060S",
