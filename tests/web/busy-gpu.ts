@@ -16,9 +16,9 @@ export function listBusyUploads(): Sketch[] {
         WORKLOADS.map((workload) => {
           const about = { stack, stackVersion: `7.${number}.0`, workload };
           const isBroken = (place + number * 7) % 23 < 3 || age === 6;
-          return isBroken
-            ? fail(about)
-            : pass({ ...about, metrics: { bandwidth_gbps: 220 - number * 5 - (place % 11) } });
+          // Pages read the speeds of the newest cells alone, and the rest would only slow the uploads.
+          const metrics = place < 12 ? { bandwidth_gbps: 220 - number * 5 - place } : {};
+          return isBroken ? fail(about) : pass({ ...about, metrics });
         }),
       );
       return { by: `key-${place % 40}`, kernel, firmware: FIRMWARES[age], run: `run-${place}-${step}`, results };
