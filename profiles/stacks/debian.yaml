@@ -27,7 +27,7 @@
   provides: { compiler: [] }
   versionFrom: hip
   expect: { os: debian-13, hip: "5.7" }
-  tried: built
+  tried: run
   sources: [https://packages.debian.org/trixie/hipcc]
 
 - id: debian-vulkan

@@ -118,7 +118,11 @@ async function connect(address: string): Promise<Engine> {
 
 /** A GET with a deadline. A socket whose engine has hung would otherwise keep this process alive for ever. */
 export function ask(client: Docker, path: string): Promise<unknown> {
-  const request = { path, method: "GET", statusCodes: { 200: true }, abortSignal: AbortSignal.timeout(20_000) };
+  return dial(client, { path, method: "GET", statusCodes: { 200: true }, abortSignal: AbortSignal.timeout(20_000) });
+}
+
+/** A request that dockerode has no method for. */
+export function dial(client: Docker, request: Parameters<Docker["modem"]["dial"]>[0]): Promise<unknown> {
   return new Promise((resolve, reject) =>
     client.modem.dial(request, (error, answer) => (error ? reject(error) : resolve(answer))),
   );

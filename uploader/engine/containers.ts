@@ -5,7 +5,7 @@ import { execa } from "execa";
 import { z } from "zod";
 import type { Executor, Exit, Job, OutputStream, Watcher } from "../execute/executor.ts";
 import { CLEAN_UP_SECONDS, supervise, within } from "../execute/supervise.ts";
-import type { Engine } from "./connect.ts";
+import { dial, type Engine } from "./connect.ts";
 import { needsCommandLine, specifyContainer, toArguments, toCreateOptions } from "./container-spec.ts";
 import { inspectImage } from "./images.ts";
 
@@ -48,14 +48,29 @@ async function execute(engine: Engine, owner: string, job: Job, { signal, onOutp
     engine.client.modem.demuxStream(output, sink("stdout"), sink("stderr"));
     const drained = finished(output, { writable: false }).catch(() => undefined);
     await promptly(container.start());
-    const ended = drained
-      .then(() => container.wait({ abortSignal: connections.signal }))
-      .then((answer) => z.object({ StatusCode: z.int().min(0).max(255) }).parse(answer).StatusCode);
+    const ended = drained.then(() => waitForExit(engine, container, connections.signal));
     return await supervise({ ended, kill: () => container.kill() }, { timeoutSeconds: job.timeoutSeconds, signal });
   } finally {
     connections.abort();
     await remove(container);
   }
+}
+
+const ExitStatus = z.int().min(0).max(255);
+
+/** Podman's compatible endpoint looks only every 250 ms, which would double the cost of a short case. */
+async function waitForExit(engine: Engine, container: Container, abortSignal: AbortSignal): Promise<number> {
+  if (engine.kind === "docker")
+    return z.object({ StatusCode: ExitStatus }).parse(await container.wait({ abortSignal })).StatusCode;
+  const request = {
+    path: `/v4.0.0/libpod/containers/${container.id}/wait?`,
+    method: "POST",
+    options: { _query: { interval: "10ms" } },
+    statusCodes: { 200: true },
+    abortSignal,
+  };
+  // docker-modem hands a body of 0 back as bytes.
+  return ExitStatus.parse(JSON.parse(String(await dial(engine.client, request))));
 }
 
 async function create(engine: Engine, owner: string, job: Job): Promise<Container> {

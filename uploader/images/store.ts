@@ -4,7 +4,7 @@ import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { z } from "zod";
 import { groupBy } from "../../schema/collections.ts";
-import type { Engine } from "../engine/connect.ts";
+import { dial, type Engine } from "../engine/connect.ts";
 import { BuildFailure, followProgress, IMAGE_PREFIX, inspectImage } from "../engine/images.ts";
 import { CommandError, InputError, messageOf } from "../errors.ts";
 import { buildsFor, type ImageNeed, imageFor } from "../run/image.ts";
@@ -63,11 +63,9 @@ export async function saveImages(engine: Engine, recipes: ImageNeed[], file: str
     throw new InputError("None of those images is built. Build them first: knowngood images build STACK");
   // docker-modem takes a path without options to end in a separator, and drops its last character.
   const path = `/images/get?${tags.map((tag) => `names=${encodeURIComponent(tag)}&`).join("")}`;
-  const archive = await new Promise<Readable>((resolve, reject) =>
-    engine.client.modem.dial({ path, method: "GET", isStream: true, statusCodes: { 200: true } }, (error, stream) =>
-      stream instanceof Readable ? resolve(stream) : reject(error),
-    ),
-  );
+  const archive = z
+    .instanceof(Readable)
+    .parse(await dial(engine.client, { path, method: "GET", isStream: true, statusCodes: { 200: true } }));
   // A file that is cut short must not pass for an archive, or replace a whole one.
   const draft = `${file}.part`;
   try {
