@@ -6,7 +6,7 @@ import { z } from "zod";
 import { groupBy, unique } from "../../schema/collections.ts";
 import type { RunHeader } from "../../schema/run.ts";
 import { CommandError } from "../errors.ts";
-import type { Case } from "../plan/cases.ts";
+import type { Case } from "../plan/case.ts";
 import type { Plan } from "../plan/plan.ts";
 import { prepareCase, runCase, type Tools } from "../run/case.ts";
 import type { Execution, OnStart } from "../run/execution.ts";

@@ -1,7 +1,7 @@
 import { describeRecord, groupBy } from "../../schema/collections.ts";
 import type { LocalSetup, Run } from "../../schema/run.ts";
 import { plural } from "../../web/format.ts";
-import { isSelected } from "../plan/cases.ts";
+import { isSelected } from "../plan/case.ts";
 import { expectationsOf, type HardwareChoice } from "../plan/hardware.ts";
 import type { Plan } from "../plan/plan.ts";
 

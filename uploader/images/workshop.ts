@@ -5,7 +5,7 @@ import type { Engine, EngineSearch } from "../engine/connect.ts";
 import { specifyContainer, toArguments } from "../engine/container-spec.ts";
 import { CommandError, InputError } from "../errors.ts";
 import { plainJob } from "../execute/executor.ts";
-import { describeCase } from "../plan/cases.ts";
+import { describeCase } from "../plan/case.ts";
 import { chooseGpus } from "../plan/devices.ts";
 import type { Plan } from "../plan/plan.ts";
 import { agreeOnDownloads } from "../run/agenda.ts";

@@ -1,7 +1,7 @@
 import { unique } from "../../schema/collections.ts";
 import { InputError } from "../errors.ts";
 import { suggest } from "../profiles/yaml.ts";
-import { type Case, isSelected } from "./cases.ts";
+import { type Case, isSelected } from "./case.ts";
 
 /**
  * Keeps the cases that match any of the filters. A filter is a list of terms that must all hold: `KEY=PATTERN`, or a

@@ -1,7 +1,7 @@
 import { formatBytes } from "../../web/format.ts";
 import { freeBytes } from "../doctor/examine.ts";
 import type { Engine } from "../engine/connect.ts";
-import type { Case } from "../plan/cases.ts";
+import type { Case } from "../plan/case.ts";
 import { matchesGlob } from "../plan/glob.ts";
 import type { Plan } from "../plan/plan.ts";
 import { matchAdvisories } from "../profiles/advisories.ts";

@@ -1,7 +1,7 @@
 import type { Seat } from "../cluster/seat.ts";
 import { ask } from "../engine/connect.ts";
 import { CommandError, messageOf } from "../errors.ts";
-import type { Case } from "../plan/cases.ts";
+import type { Case } from "../plan/case.ts";
 import { isOnHost } from "../plan/stack.ts";
 import { type Execution, execute, type OnStart } from "./execution.ts";
 import { KernelLog } from "./kernel-log.ts";

@@ -1,6 +1,6 @@
 import { describeRecord } from "../../schema/collections.ts";
 import { plural } from "../../web/format.ts";
-import { type Case, chosenSettings } from "../plan/cases.ts";
+import { type Case, chosenSettings } from "../plan/case.ts";
 import type { Plan } from "../plan/plan.ts";
 import { isOnHost } from "../plan/stack.ts";
 import { colour, paragraph, table } from "../terminal/output.ts";

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { type Seat, takeSeat } from "../cluster/seat.ts";
 import { findDeviceObstacle } from "../doctor/devices.ts";
 import type { Job } from "../execute/executor.ts";
-import { type Case, gpusOf } from "../plan/cases.ts";
+import { type Case, gpusOf } from "../plan/case.ts";
 import { type Watched, watchGpus } from "../sensors/watch.ts";
 import { effectiveSettings, jobFor } from "./job.ts";
 import type { KernelLog } from "./kernel-log.ts";

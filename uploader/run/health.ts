@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Failure } from "../../schema/result.ts";
 import type { JournalEntry } from "../../schema/run.ts";
 import { readBootId } from "../fingerprint/index.ts";
-import type { Case } from "../plan/cases.ts";
+import type { Case } from "../plan/case.ts";
 import { isGpuFault } from "../profiles/failures.ts";
 import { runCase, type Tools } from "./case.ts";
 import type { Execution } from "./execution.ts";

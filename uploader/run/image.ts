@@ -9,7 +9,7 @@ import {
   pullImage,
 } from "../engine/images.ts";
 import { within } from "../execute/supervise.ts";
-import type { Case } from "../plan/cases.ts";
+import type { Case } from "../plan/case.ts";
 import { layersFor } from "../plan/stack.ts";
 import { type Failed, failedWith } from "./outcome.ts";
 import { type Session, withLog } from "./session.ts";

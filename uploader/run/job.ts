@@ -1,7 +1,7 @@
 import { deviceNodes } from "../doctor/devices.ts";
 import type { Executor, Job, Mount } from "../execute/executor.ts";
 import type { MountedModel } from "../models/mounts.ts";
-import { type Case, chosenSettings, gpusOf } from "../plan/cases.ts";
+import { type Case, chosenSettings, gpusOf } from "../plan/case.ts";
 import { selectOnHost } from "../plan/devices.ts";
 import { asFactors, GFX_OPTION, inGroup } from "../plan/factors.ts";
 import { isSetting } from "../profiles/settings.ts";

@@ -3,7 +3,7 @@ import { PHASES } from "../../schema/result.ts";
 import type { LocalResult } from "../../schema/run.ts";
 import type { Leader } from "../cluster/leader.ts";
 import { readBootId } from "../fingerprint/index.ts";
-import { type Case, describeCase } from "../plan/cases.ts";
+import { type Case, describeCase } from "../plan/case.ts";
 import type { Plan } from "../plan/plan.ts";
 import { statusWord } from "../terminal/output.ts";
 import { printable } from "../terminal/text.ts";

@@ -4,7 +4,7 @@ import { type MountedModel, mountOwn, mountShipped } from "../models/mounts.ts";
 import { pullModel } from "../models/pull.ts";
 import { describeGate, ModelSource } from "../models/source.ts";
 import { ModelStore } from "../models/store.ts";
-import type { Case } from "../plan/cases.ts";
+import type { Case } from "../plan/case.ts";
 import { findModel, type Model } from "../profiles/models.ts";
 
 import type { Need } from "./needs.ts";

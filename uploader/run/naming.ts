@@ -1,5 +1,5 @@
 import { isWithin } from "../../schema/versions.ts";
-import type { Case } from "../plan/cases.ts";
+import type { Case } from "../plan/case.ts";
 import { isOnHost, namingVersion, type Stack } from "../plan/stack.ts";
 import { type Failed, failedWith, type Skipped, skipped } from "./outcome.ts";
 

@@ -1,6 +1,6 @@
 import type { Engine } from "../engine/connect.ts";
 import { findMissing, inspectImage } from "../engine/images.ts";
-import type { Case } from "../plan/cases.ts";
+import type { Case } from "../plan/case.ts";
 import { buildsFor, imageFor } from "./image.ts";
 import { findModelNeeds, skipWithoutToken } from "./models.ts";
 

@@ -1,7 +1,7 @@
 import { inspectImage } from "../engine/images.ts";
 import { type Executor, type Mount, plainJob } from "../execute/executor.ts";
 import { hostExecutor } from "../execute/host.ts";
-import type { Case } from "../plan/cases.ts";
+import type { Case } from "../plan/case.ts";
 import { isOnHost, namingVersion } from "../plan/stack.ts";
 import { compile, KERNELS } from "./compile.ts";
 import { ImageMaker, imageFor } from "./image.ts";

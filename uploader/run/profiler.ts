@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { type Executor, type Job, type Mount, plainJob } from "../execute/executor.ts";
-import type { Case } from "../plan/cases.ts";
+import type { Case } from "../plan/case.ts";
 import { makeFolder } from "../state/folders.ts";
 import type { CaseLog } from "./log.ts";
 import { type Skipped, skipped } from "./outcome.ts";

@@ -4,7 +4,7 @@ import { MAX_METRICS, type Params } from "../../schema/result.ts";
 import type { LocalResult } from "../../schema/run.ts";
 import { summarise } from "../../schema/statistics.ts";
 import { messageOf } from "../errors.ts";
-import { type Case, chosenSettings } from "../plan/cases.ts";
+import { type Case, chosenSettings } from "../plan/case.ts";
 import { percentOfPeak } from "../plan/hardware.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { PluginMetric } from "../plugin/api.mjs";

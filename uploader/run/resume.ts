@@ -8,7 +8,7 @@ import type { LocalSetup } from "../../schema/run.ts";
 import { LogClassifier } from "../diagnose/classifier.ts";
 import { CommandError, InputError } from "../errors.ts";
 import { identifyMachine, readBootId } from "../fingerprint/index.ts";
-import { type Case, describeCase } from "../plan/cases.ts";
+import { type Case, describeCase } from "../plan/case.ts";
 import { makePlan, type Plan, Scope } from "../plan/plan.ts";
 import { isGpuFault } from "../profiles/failures.ts";
 import { shippedPath } from "../state/paths.ts";

@@ -1,11 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { user } from "../support/cli.ts";
-import { DEBIAN, ENGINES, useEngine } from "../support/engines.ts";
+import { DEBIAN, type ENGINES, useEngine } from "../support/engines.ts";
 import { useHub } from "../support/hub.ts";
 
-const hub = useHub();
 const hip = {
   id: "my-hip",
   backend: "hip",
@@ -13,7 +12,9 @@ const hip = {
   args: { BASE: DEBIAN, PACKAGES: "hipcc libamdhip64-dev" },
 };
 
-describe.each(ENGINES)("%s", (kind) => {
+/** Each engine calls this from a file of its own, so that the two run side by side. */
+export function testContainerMatrix(kind: (typeof ENGINES)[number]): void {
+  const hub = useHub();
   const getEngine = useEngine(kind);
 
   test("a matrix gives a pass, a classified failure and a timeout, and reaches the hub", {
@@ -56,4 +57,4 @@ describe.each(ENGINES)("%s", (kind) => {
     const { items } = await hub.get(`/matrix?gpu=${cells[0].gpu}`);
     expect(items[0].verdicts).toMatchObject([{ stack: "debian-cpu", workload: "stream", verdict: "works" }]);
   });
-});
+}

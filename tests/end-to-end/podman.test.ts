@@ -1,0 +1,3 @@
+import { testContainerMatrix } from "./container-matrix.ts";
+
+testContainerMatrix("podman");
