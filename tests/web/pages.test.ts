@@ -87,6 +87,20 @@ test("a bundle's page says where it stands", async () => {
   expect(await textOf(path)).toContain("67% of the median of 2 like machines");
 });
 
+test("a bundle's page leads with the GPU that it is named after", async () => {
+  const path = (await (await get("/")).text()).match(/href="(\/bundles\/\w+)"[^>]*>[^<]*<\/a><\/td><td>NVIDIA/)?.[1];
+  expect(await textOf(path ?? "")).toMatch(/HBM3 matrix.*Xeon matrix/);
+});
+
+test("a card with nothing to recommend says so", async () => {
+  expect(await textOf("/")).toContain("Radeon RX 9070 XT gfx1201 · 1 setup No recommendation");
+});
+
+test("a comparison names the hardware behind each number, so a CPU's is not taken for a GPU's", async () => {
+  const text = await textOf(site.paths.find((it) => it.startsWith("/compare")) ?? "");
+  expect(text).toMatch(/op=triad ✓ pass 200 GB\/s Radeon 8050S · 7.2.0 ✓ pass 200 GB\/s \S+img /);
+});
+
 test.for([
   ["h100", /^\/gpus\/[a-z-]*h100/],
   ["RX9070XT", /^\/gpus\/radeon-rx-9070-xt$/],

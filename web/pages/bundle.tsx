@@ -17,7 +17,9 @@ export function BundlePage({ bundle, speeds }: { bundle: BundleDetail; speeds: L
   const { id, run, cells } = bundle;
   const lead = leadingCell(cells);
   const title = `${lead?.name} on Linux ${lead?.kernel}`;
-  const ran = bundle.results.filter(({ status }) => status !== "skip");
+  const ran = bundle.results
+    .filter(({ status }) => status !== "skip")
+    .sort((left, right) => Number(right.gpu === lead?.gpu) - Number(left.gpu === lead?.gpu));
   const skips = bundle.results.filter(({ status }) => status === "skip");
   return (
     <Layout title={title}>

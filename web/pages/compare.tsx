@@ -11,8 +11,10 @@ const SIDES = ["A", "B"];
 /** Two bundles, with each case of one beside the same case of the other. */
 export function ComparePage({ bundles }: { bundles: BundleDetail[] }): Html {
   const cases = groupBy(
-    bundles.flatMap(({ results }, side) =>
-      results.filter(({ status }) => status !== "skip").map((it) => ({ ...it, side })),
+    bundles.flatMap(({ results, cells }, side) =>
+      results
+        .filter(({ status }) => status !== "skip")
+        .map((it) => ({ ...it, side, name: cells.find(({ gpu }) => gpu === it.gpu)?.name })),
     ),
     (it) =>
       [it.stack, it.workload, it.workloadVersion, it.phase, recordKey(it.params), recordKey(it.settings)].join(" "),
@@ -32,28 +34,31 @@ export function ComparePage({ bundles }: { bundles: BundleDetail[] }): Html {
           </div>
         ))}
       </div>
-      <Table label="Cases" head={["Case", ...SIDES]}>
-        {[...cases.values()].map((same) => (
-          <tr>
-            <th scope="row">
-              {`${same[0].workload} on ${same[0].stack}`}
-              <small>{`${same[0].phase} ${describeRecord({ ...same[0].params, ...same[0].settings })}`}</small>
-            </th>
-            {SIDES.map((_, side) => (
-              <td>
-                {same.every((it) => it.side !== side) && <Mark of="untested" word="not run" />}
-                {same
-                  .filter((it) => it.side === side)
-                  .map(({ status, failure, metrics, stackVersion }) => (
-                    <div>
-                      <Mark of={status} /> {failure?.category ?? formatMetrics(metrics)} <small>{stackVersion}</small>
-                    </div>
-                  ))}
-              </td>
-            ))}
-          </tr>
-        ))}
-      </Table>
+      <div class="stacked">
+        <Table label="Cases" head={["Case", ...SIDES]}>
+          {[...cases.values()].map((same) => (
+            <tr>
+              <th scope="row">
+                {`${same[0].workload} on ${same[0].stack}`}
+                <small>{`${same[0].phase} ${describeRecord({ ...same[0].params, ...same[0].settings })}`}</small>
+              </th>
+              {SIDES.map((label, side) => (
+                <td data-label={label}>
+                  {same.every((it) => it.side !== side) && <Mark of="untested" word="not run" />}
+                  {same
+                    .filter((it) => it.side === side)
+                    .map(({ status, failure, metrics, stackVersion, name }) => (
+                      <div>
+                        <Mark of={status} /> {failure?.category ?? formatMetrics(metrics)}{" "}
+                        <small>{[name, stackVersion].filter(Boolean).join(" · ")}</small>
+                      </div>
+                    ))}
+                </td>
+              ))}
+            </tr>
+          ))}
+        </Table>
+      </div>
       <p>One run on each side cannot tell a small difference from noise.</p>
     </Layout>
   );

@@ -86,9 +86,9 @@ export function TrustPage(): Html {
         <p>No number of other keys changes the verdict or the speed. The hub's operator chooses which keys to trust.</p>
         <h2>Everywhere else</h2>
         <p>
-          Anyone can. Two fresh keys make a verdict confirmed, and one outranks published evidence. Set a matrix's Trust
-          filter to “trusted” to see only what the operator vouches for. Quotas slow a flood, and the operator can block
-          its keys.
+          Anyone can change a verdict. Two fresh keys make a verdict confirmed, and one outranks published evidence. Set
+          a matrix's Trust filter to “trusted” to see only what the operator vouches for. Quotas slow a flood, and the
+          operator can block its keys.
         </p>
         <h2>Check for yourself</h2>
         <p>

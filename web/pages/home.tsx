@@ -26,16 +26,22 @@ export function HomePage({ gpus, cells, bundles, origin, shipped }: HomeProps): 
     .sort((left, right) => compareText(right.cell.newest, left.cell.newest))
     .slice(0, 6);
   const cards = gpus.map(({ id, name, kind, gfx, cells: count }) => {
-    const best = findBest({ ...shipped, cells: cells.filter(({ gpu }) => gpu === id) });
+    const own = cells.filter(({ gpu }) => gpu === id);
+    const best = findBest({ ...shipped, cells: own });
     return (
       <li>
         <a href={`/gpus/${id}`}>
           <b>{name}</b>
           <small>{[gfx ?? kind.toUpperCase(), plural(count, "setup")].join(" · ")}</small>
-          {best && (
+          {best ? (
             <span class="names">
               <Mark of="works" /> {describeCombination(best)}
               <small>{`${best.verdicts[0].origin}${best.verdicts.every((it) => it.confirmed) ? "" : " · unconfirmed"}`}</small>
+            </span>
+          ) : (
+            // Only some cells of some models are loaded, so a card cannot say that nothing works.
+            <span class="names">
+              {own.length > 0 ? "No recommendation among its newest setups" : "See its results"}
             </span>
           )}
         </a>
