@@ -6,7 +6,7 @@ import { messageOf } from "../errors.ts";
 import type { PluginMetric } from "../plugin/api.mjs";
 import type { Mistake } from "../profiles/yaml.ts";
 import { METRICS, WORKLOADS } from "../workloads/index.ts";
-import { PluginWorkloadShape, pluginWorkload } from "../workloads/plugin.ts";
+import { aFunction, PluginWorkloadShape, pluginWorkload } from "../workloads/plugin.ts";
 import type { Workload } from "../workloads/workload.ts";
 
 export interface Extensions {
@@ -21,7 +21,7 @@ const Module = z.object({
       .array(
         z.strictObject({
           name: Identifier.refine((name) => !METRICS.includes(name), "a shipped metric has this name"),
-          compute: z.custom<PluginMetric["compute"]>((value) => typeof value === "function", "expected a function"),
+          compute: aFunction<PluginMetric["compute"]>(),
         }),
       )
       .default([]),

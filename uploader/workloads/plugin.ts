@@ -9,7 +9,7 @@ import type { Reader, Workload } from "./workload.ts";
 const MAX_LINES = 10_000;
 const MAX_LINE_LENGTH = 4096;
 
-function aFunction<Type>(): z.ZodType<Type> {
+export function aFunction<Type>(): z.ZodType<Type> {
   return z.custom<Type>((value) => typeof value === "function", "expected a function");
 }
 
