@@ -191,9 +191,11 @@ def find(module):
 
 installed = {re.sub("[_.]", "-", it.metadata["Name"] or "").lower(): it.version for it in reversed(list(importlib.metadata.distributions()))}
 show("python", platform.python_version())
-for module in sys.argv[1:]:
+for argument in sys.argv[1:]:
+    module = argument.rstrip("?")
     if not find(module):
-        show("missing", module)
+        if module == argument:
+            show("missing", module)
     elif module != "torch":
         show(module.split(".")[0], installed.get(module.replace(".", "-")))
 spec = find("torch")
@@ -216,7 +218,7 @@ with open("/proc/self/maps") as maps:
     show("runtime", next((line.split(None, 5)[5].strip() for line in maps if "/libamdhip64.so" in line), None))
 '
 
-# The arguments are the modules that the tool needs.
+# The arguments are the modules that the tool needs. One that ends in ? is only named, where it is there.
 probe_python() {
   program=$(locate "" python3)
   if [ -z "$program" ]; then return; fi
@@ -288,10 +290,10 @@ case $tool in
 compiler) probe_compiler ;;
 llama-cpp) probe_llama ;;
 whisper-cpp) probe_whisper ;;
-torch) probe_python torch torchvision transformers numpy ;;
+torch) probe_python torch 'torchvision?' 'transformers?' 'numpy?' ;;
 pyannote)
   needs espeak-ng
-  probe_python torch torchvision transformers numpy pyannote.audio
+  probe_python torch 'torchvision?' 'transformers?' numpy pyannote.audio
   ;;
 vllm) probe_python vllm ;;
 esac

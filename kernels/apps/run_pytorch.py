@@ -1,6 +1,7 @@
 """Usage: run_pytorch.py backend=B op=all|stress|NAME scale=small|large maxSeconds=S"""
 
 import time
+from importlib.util import find_spec
 
 import torch
 import torch_problems as problems
@@ -21,6 +22,7 @@ OPERATIONS = {
     "vit-b-16": (problems.vit, ["fp16"], (2, 4, 32)),
     "bert-base": (problems.bert, ["fp16"], (2, 4, 32)),
 }
+PACKAGES = {"resnet50": "torchvision", "vit-b-16": "torchvision", "bert-base": "transformers"}
 STRESS_ROUNDS = 60
 
 
@@ -40,6 +42,11 @@ def main() -> None:
         stress(problems.gemm(device, DTYPES[dtype], OPERATIONS["gemm"][2][scale]), dtype, device, seconds)
     for op, (make, dtypes, sizes) in OPERATIONS.items():
         if chosen not in ("all", op):
+            continue
+        # Only an absent package is a skip. One that is there and cannot be imported is a fault of the stack.
+        if op in PACKAGES and not find_spec(PACKAGES[op]):
+            lack = {"reason": "not-installed", "message": f"This Python has no {PACKAGES[op]}, which {op} needs."}
+            emit("result", params={"op": op}, check="none", skip=lack)
             continue
         for dtype in ["fp32"] if is_cpu else dtypes:
             if dtype != "bf16" or torch.cuda.is_bf16_supported():

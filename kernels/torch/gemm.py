@@ -5,7 +5,6 @@ import time
 from dataclasses import dataclass
 
 import harness
-import numpy as np
 import torch
 from harness import reporting, torch_device
 
@@ -39,10 +38,11 @@ class Product:
         output = torch.bfloat16 if self.is_fp8 else torch.int32 if dtype is torch.int8 else dtype
         self.out = torch.empty(shape.n, shape.m, dtype=output, device=device)
         self.one = torch.ones((), device=device)
-        twice = np.concatenate([wide_y, wide_y])
-        self.expected = torch.from_numpy(np.array([wide_x @ twice[turn : turn + shape.k] for turn in range(shape.k)]))
+        # By sums of elements, so that no matrix product is held against itself.
+        turned = wide_y.repeat(2).unfold(0, shape.k, 1)[: shape.k]
+        self.expected = torch.cat([(rows * wide_x).sum(1) for rows in turned.split(max(1, (1 << 18) // shape.k))])
 
-    def make_vector(self) -> tuple[torch.Tensor, np.ndarray]:
+    def make_vector(self) -> tuple[torch.Tensor, torch.Tensor]:
         k = self.shape.k
         if self.dtype is torch.bool:
             # So few are true that about half of the results are false.
@@ -55,7 +55,7 @@ class Product:
             wide = torch.rand(k, dtype=torch.float64) * 2 - 1
         if self.name == "tf32":
             wide = (wide * 2048).trunc() / 2048
-        return wide.to(self.dtype), wide.to(self.dtype).to(wide.dtype).numpy()
+        return wide.to(self.dtype), wide.to(self.dtype).to(wide.dtype)
 
     def launch(self) -> None:
         if self.is_fp8:

@@ -294,6 +294,14 @@ describe.each(["sh", "busybox"])("the probe under %s", (shell) => {
     expect(found).not.toHaveProperty("rocm");
   });
 
+  test("takes a Python with nothing but torch, and names the rest where it is there", () => {
+    installTorch("2.10.0", "hip = None");
+    for (const name of ["torchvision", "numpy"]) rmSync(`${root}/site-packages/${name}`, { recursive: true });
+    const found = probe("cpu", "torch");
+    expect(found).toMatchObject({ transformers: "1.0", "path.torch": `${root}/bin/python3` });
+    expect(found).not.toHaveProperty("torchvision");
+  });
+
   test("says what a Python tool lacks, and finds it once that is there", () => {
     installTorch("2.10.0", "hip = None");
     expect(probe("cpu", "pyannote")).toMatchObject({

@@ -121,6 +121,13 @@ test("the checks of PyTorch and vLLM pass right outputs, and no planted fault", 
   expect(passes).toEqual(passes.map(([check]) => [check, ["none"]]));
 });
 
+test("a network whose package is absent is skipped, and the rest runs", LONG, async (context) => {
+  const workloads = [{ id: "pytorch", params: { op: "bert-base" } }, "gemm-torch"];
+  const [network, ...products] = await run(join(await installPython(context), ".."), { workloads });
+  expect(network).toMatchObject({ skipReason: "not-installed", note: expect.stringContaining("no transformers") });
+  expect(products.map(({ status }) => status)).toEqual(["pass", "pass", "pass"]);
+});
+
 test("a PyTorch for the CPU says so under a GPU stack", LONG, async (context) => {
   const args = ["-B", join(ROOT, "kernels/apps/run_pytorch.py"), "backend=hip", "op=gemm", "scale=small"];
   const { stdout, exitCode } = await execa(await installPython(context), args, { reject: false });
