@@ -1,10 +1,13 @@
 // Builds dist/, or the folder that is named: the CLI and the hub as bundles that need no node_modules, and the files
 // that they read.
-import { chmod, cp, rm } from "node:fs/promises";
+import { createHash } from "node:crypto";
+import { chmod, cp, mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { parse } from "yaml";
 import { NODE_BUNDLE, WORKER_BUNDLE } from "./bundling.mjs";
+import { listLicences } from "./licences.mjs";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const dist = resolve(root, process.argv[2] ?? "dist");
@@ -14,15 +17,18 @@ const COPIED = {
   dockerfiles: "dockerfiles",
   migrations: "worker/migrations",
   plugin: "uploader/plugin",
+  LICENSE: "LICENSE",
 };
 
 await Promise.all(
-  ["chunks", ...Object.keys(COPIED)].map((name) => rm(join(dist, name), { recursive: true, force: true })),
+  ["chunks", "parsed", ...Object.keys(COPIED)].map((name) => rm(join(dist, name), { recursive: true, force: true })),
 );
-await Promise.all([
+await mkdir(join(dist, "parsed"), { recursive: true });
+const common = { absWorkingDir: root, metafile: true };
+const [cli, hub] = await Promise.all([
   build({
     ...NODE_BUNDLE,
-    absWorkingDir: root,
+    ...common,
     entryPoints: { knowngood: "uploader/cli/main.ts" },
     outdir: dist,
     outExtension: { ".js": ".mjs" },
@@ -30,7 +36,22 @@ await Promise.all([
     splitting: true,
     chunkNames: "chunks/[name]-[hash]",
   }),
-  build({ ...WORKER_BUNDLE, absWorkingDir: root, entryPoints: ["worker/index.ts"], outfile: join(dist, "worker.js") }),
+  build({ ...WORKER_BUNDLE, ...common, entryPoints: ["worker/index.ts"], outfile: join(dist, "worker.js") }),
   ...Object.entries(COPIED).map(([name, source]) => cp(join(root, source), join(dist, name), { recursive: true })),
+  parseProfiles(),
 ]);
+await writeFile(join(dist, "THIRD-PARTY-LICENSES.txt"), listLicences(root, [cli.metafile, hub.metafile]));
 await chmod(join(dist, "knowngood.mjs"), 0o755);
+
+/**
+ * For uploader/profiles/load.ts.
+ * @returns {Promise<void>}
+ */
+async function parseProfiles() {
+  for (const name of await readdir(join(root, "profiles"), { recursive: true })) {
+    if (!name.endsWith(".yaml")) continue;
+    const text = await readFile(join(root, "profiles", name), "utf8");
+    const hash = createHash("sha256").update(text).digest("hex");
+    await writeFile(join(dist, "parsed", `${hash}.json`), JSON.stringify(parse(text, { merge: true })));
+  }
+}

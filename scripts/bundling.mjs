@@ -25,6 +25,19 @@ const withoutRemoteEngines = {
   },
 };
 
+/**
+ * zod's messages in sixty other languages would be a third of it, and compiled at every start.
+ * @type {import("esbuild").Plugin}
+ */
+const englishOnly = {
+  name: "english-only",
+  setup(builder) {
+    builder.onLoad({ filter: /zod\/v4\/locales\/index\.js$/ }, () => ({
+      contents: 'export { default as en } from "./en.js";',
+    }));
+  },
+};
+
 /** @type {import("esbuild").BuildOptions} */
 const SHARED = { bundle: true, format: "esm", logLevel: "warning", legalComments: "eof" };
 
@@ -35,7 +48,7 @@ export const NODE_BUNDLE = {
   target: "node20",
   external: ["miniflare"],
   loader: { ".css": "text" },
-  plugins: [withoutRemoteEngines],
+  plugins: [withoutRemoteEngines, englishOnly],
   // CommonJS libraries call require for Node's own modules.
   banner: {
     js: 'import { createRequire as __require_from } from "node:module"; const require = __require_from(import.meta.url);',
@@ -47,5 +60,5 @@ export const WORKER_BUNDLE = {
   ...SHARED,
   conditions: ["workerd", "worker", "browser"],
   loader: { ".css": "text" },
-  plugins: [yamlAsJson],
+  plugins: [yamlAsJson, englishOnly],
 };

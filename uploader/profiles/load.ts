@@ -1,5 +1,7 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import type { z } from "zod";
+import { tryParseJson } from "../../schema/json.ts";
 import { shippedPath } from "../state/paths.ts";
 import { parseYaml } from "./yaml.ts";
 
@@ -31,5 +33,9 @@ export function once<Value>(compute: () => Value): () => Value {
 
 function readProfile<Value>(name: string, schema: z.ZodType<Value>): Value {
   const path = shippedPath("profiles", name);
-  return parseYaml(readFileSync(path, "utf8"), path, schema).value;
+  const text = readFileSync(path, "utf8");
+  // The build saves each profile as JSON, which loads far sooner, under the hash of its text. An edited one has none.
+  const saved = shippedPath("parsed", `${createHash("sha256").update(text).digest("hex")}.json`);
+  const value = existsSync(saved) ? tryParseJson(schema, readFileSync(saved, "utf8")) : undefined;
+  return value ?? parseYaml(text, path, schema).value;
 }
