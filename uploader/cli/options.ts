@@ -53,7 +53,14 @@ export function scopeOptions(): Option[] {
     new Option("--image <name>", "use your own image in place of the suite's stacks; may be repeated").argParser(
       collect,
     ),
-    new Option("--backend <backend>", "what --image computes on (default: hip)").choices(["hip", "vulkan", "cpu"]),
+    new Option(
+      "--python <path>",
+      "use your own interpreter, venv or conda environment in place of the suite's stacks (default suite: python); may be repeated",
+    ).argParser(collect),
+    new Option(
+      "--backend <backend>",
+      "what --image (default: hip) or --python (default: this machine's GPU) computes on",
+    ).choices(["hip", "vulkan", "cuda", "cpu"]),
     new Option("--sysroot <folder>", "where this machine's /sys, /proc, /etc and /dev are, as seen from a toolbox"),
   ];
 }

@@ -1,5 +1,6 @@
 import { release } from "node:os";
 import { z } from "zod";
+import { unique } from "../../schema/collections.ts";
 import type { LocalSetup } from "../../schema/run.ts";
 import { detectLaunch, type Launch } from "../cluster/launcher.ts";
 import { InputError } from "../errors.ts";
@@ -9,6 +10,7 @@ import { Backend } from "../profiles/stacks.ts";
 import type { Case } from "./case.ts";
 import { planCases } from "./cases.ts";
 import { filterCases } from "./filter.ts";
+import { findInterpreter, pythonStacks } from "./python.ts";
 import { customStack } from "./stack.ts";
 import { parseSuite, type Suite, type SuiteSource } from "./suite.ts";
 import { StackEntry } from "./suite-format.ts";
@@ -17,6 +19,7 @@ import { StackEntry } from "./suite-format.ts";
 export const Scope = z.object({
   only: z.array(z.string()).default([]),
   image: z.array(z.string()).default([]),
+  python: z.array(z.string()).default([]),
   backend: Backend.optional(),
   untilWorking: z.boolean().default(false),
   sysroot: z.string().optional(),
@@ -45,11 +48,17 @@ export async function makePlan(source: SuiteSource, scope: Scope): Promise<Plan>
     if (!entry.success) throw new InputError(`--image ${image}: ${entry.error.issues[0]?.message}.`);
     return customStack(entry.data);
   });
-  const suite = images.length > 0 ? { ...listed, stacks: images } : listed;
+  const python = unique(scope.python.map(findInterpreter));
   const system = new Sysroot(scope.sysroot);
   const setup = await fingerprint(system);
+  const own = [...images, ...pythonStacks(python, scope.backend, setup)];
+  const suite = own.length > 0 ? { ...listed, stacks: own } : listed;
   const machine = { setup, env: process.env, day: scope.day };
   const all = planCases(suite, machine);
+  if (all.length === 0 && python.length > 0)
+    throw new InputError(
+      `${suite.name} has no workload for a Python environment. Leave out the suite to check PyTorch.`,
+    );
   if (all.length === 0) {
     throw new InputError(
       `${source.path} gives no case: its stacks provide none of its workloads in these phases, or all are excluded.`,
@@ -57,7 +66,7 @@ export async function makePlan(source: SuiteSource, scope: Scope): Promise<Plan>
   }
   const plan = {
     suite,
-    scope: { ...scope, sysroot: scope.sysroot && system.root },
+    scope: { ...scope, python, sysroot: scope.sysroot && system.root },
     system,
     setup,
     cases: filterCases(all, scope.only),

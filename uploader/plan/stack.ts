@@ -17,6 +17,8 @@ export interface Stack
   publicId: string;
   /** What the probe runs with. */
   probeEnv?: Record<string, string>;
+  /** What its cases run with. These say where its programs are, and are not settings. */
+  env?: Record<string, string>;
 }
 
 export function isOnHost(stack: Stack): boolean {

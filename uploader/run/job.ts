@@ -45,6 +45,7 @@ export function jobFor(
     argv: workload.command(context),
     env: {
       ...(suiteFolder && { KNOWNGOOD_SUITE: executor.pathOf(suiteFolder) }),
+      ...stack.env,
       ...(image === null && selectOnHost(gpus)),
       ...inGroup(planned.settings, "env"),
     },

@@ -14,7 +14,8 @@ export interface Start {
 }
 
 export async function startAnew(suite: string | undefined, scope: Scope): Promise<Start> {
-  return { plan: await makePlan(await findSuite(suite ?? (scope.untilWorking ? "standard" : "smoke")), scope) };
+  const usual = scope.python.length > 0 ? "python" : scope.untilWorking ? "standard" : "smoke";
+  return { plan: await makePlan(await findSuite(suite ?? usual), scope) };
 }
 
 /** `reference` names a run, or a suite whose latest run is meant. */

@@ -1,0 +1,58 @@
+import { readFileSync, rmSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { execaSync } from "execa";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { Scope } from "../../../uploader/plan/plan.ts";
+import { findInterpreter } from "../../../uploader/plan/python.ts";
+import { startAnew } from "../../../uploader/run/start.ts";
+import { scratch, user, writeFiles } from "../../support/cli.ts";
+import { LACKS_LIBRARY, madeUpTorch, makeVenv } from "../../support/python.ts";
+import { makeSysroot } from "../../support/sysroot.ts";
+
+test("a broken PyTorch fails with its cause, an absent one is skipped, and neither is named in public", async (context) => {
+  const broken = makeVenv(
+    context,
+    madeUpTorch("2.7.1+rocm6.3", "6.3.42131-fa1d09cbd", LACKS_LIBRARY),
+    "zanzibar's env",
+  );
+  const empty = makeVenv(context, {}, "quokka");
+  const me = user();
+  const flags = ["--python", broken.folder, "--python", join(empty.folder, "bin/python"), "--only", "stream-torch"];
+  const { results } = await me.json(["run", ...flags, "--sysroot", makeSysroot()]);
+  expect(results).toMatchObject([
+    { stack: "python", backend: "hip", stackVersion: "2.7.1+rocm6.3", failure: { category: "missing-shared-library" } },
+    { stack: "python-2", status: "skip", note: expect.stringContaining("no torch") },
+  ]);
+  const { files } = await me.json(["bundle", "--out", "out"]);
+  const payload = atob(JSON.parse(readFileSync(join(me.folder, files[0]), "utf8")).payload);
+  expect(JSON.parse(payload).results.map(({ stack }) => stack)).toEqual(["custom", "custom"]);
+  expect(payload).not.toMatch(/zanzibar|quokka|knowngood-test/);
+});
+
+test("python3 is the interpreter that was named, even where another lies beside it", async (context) => {
+  vi.stubEnv("KNOWNGOOD_HOME", scratch());
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const { folder } = makeVenv(context, {}, "it's $here");
+  const interpreter = join(folder, "bin/python3.99");
+  symlinkSync(execaSync("readlink", ["-f", join(folder, "bin/python3")]).stdout, interpreter);
+  rmSync(join(folder, "bin/python3"));
+  symlinkSync("/bin/false", join(folder, "bin/python3"));
+  const { plan } = await startAnew(undefined, Scope.parse({ python: [interpreter], backend: "cpu" }));
+  const { env } = plan.cases[0].stack;
+  expect(execaSync("sh", ["-c", "python3 -c 'import sys; print(sys.prefix)'"], { env }).stdout).toBe(folder);
+  await expect(startAnew("smoke", Scope.parse({ python: [interpreter] }))).rejects.toThrow("Leave out the suite");
+});
+
+test("a path that is no working Python is refused with the reason", () => {
+  const root = writeFiles(scratch(), { "train.py": "", "locked/python3": "", "stale/bin/activate": "" });
+  symlinkSync("/nowhere/python3.11", join(root, "stale/bin/python3"));
+  const reasons = {
+    "": "has no bin/python3",
+    absent: "no such file or folder",
+    "train.py/python": "no such file or folder",
+    "train.py": "not named like a Python",
+    locked: "you may not run",
+    stale: "a link to /nowhere/python3.11",
+  };
+  for (const [name, reason] of Object.entries(reasons)) expect(() => findInterpreter(join(root, name))).toThrow(reason);
+});

@@ -1,0 +1,93 @@
+import { createHash } from "node:crypto";
+import { existsSync, lstatSync, readlinkSync, realpathSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { basename, delimiter, dirname, join, resolve } from "node:path";
+import which from "which";
+import { CUSTOM } from "../../schema/identifiers.ts";
+import type { LocalSetup } from "../../schema/run.ts";
+import { InputError } from "../errors.ts";
+import type { Backend } from "../profiles/stacks.ts";
+import { makeFolder } from "../state/folders.ts";
+import { statePath } from "../state/paths.ts";
+import type { Stack } from "./stack.ts";
+
+/** The interpreter that --python means. Links are not followed: a venv's leads out of the venv. */
+export function findInterpreter(given: string): string {
+  const refuse = (reason: string): never => {
+    throw new InputError(`--python ${given}: ${reason}`);
+  };
+  const isPresent = (path: string): boolean =>
+    statSync(dirname(path), { throwIfNoEntry: false })?.isDirectory() === true &&
+    lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+  const wanted = "Name a Python interpreter, or the folder of a venv or a conda environment.";
+  if (given === "") refuse(wanted);
+  const named = resolve((!isPresent(resolve(given)) && which.sync(given, { nothrow: true })) || given);
+  if (!isPresent(named)) refuse(`there is no such file or folder. ${wanted}`);
+  const isFolder = existsSync(named) && statSync(named).isDirectory();
+  const inside = ["bin/python3", "bin/python", ".venv/bin/python3", "python3", "python"].map((it) => join(named, it));
+  const path = isFolder ? (inside.find(isPresent) ?? refuse(`that folder has no bin/python3. ${wanted}`)) : named;
+  if (!existsSync(path)) {
+    refuse(
+      `${path} is a link to ${readlinkSync(path)}, which leads nowhere. Install that Python again, or make the environment anew.`,
+    );
+  }
+  // Any other program would be run with Python's arguments.
+  if (!/^(python|pypy)[\d.]*[a-z]?$/.test(basename(path))) refuse(`that is not named like a Python. ${wanted}`);
+  if (!which.sync(path, { nothrow: true })) refuse(`you may not run ${path}. Check its permissions.`);
+  return path;
+}
+
+/** The folder of the environment that an interpreter belongs to. */
+export function environmentOf(interpreter: string): string {
+  return dirname(dirname(interpreter));
+}
+
+/**
+ * The user's own environments, as stacks on the host. They are held against the machine's GPU whatever their PyTorch
+ * was built for, since a wheel for the wrong one is a common way to break.
+ */
+export function pythonStacks(interpreters: string[], backend: Backend | undefined, { gpus }: LocalSetup): Stack[] {
+  if (interpreters.length > 0 && backend === "vulkan")
+    throw new InputError("PyTorch does not compute on Vulkan. With --python, --backend is hip, cuda or cpu.");
+  const has = (vendor: string): boolean => gpus.some((gpu) => gpu.vendor === vendor);
+  return interpreters.map((interpreter, index) => {
+    const env = { PATH: pathWith(interpreter) };
+    return {
+      // A folder's name is private, and reports that are meant for sharing name the stack.
+      id: index === 0 ? "python" : `python-${index + 1}`,
+      backend: backend ?? (has("amd") ? "hip" : has("nvidia") ? "cuda" : "cpu"),
+      layers: [],
+      provides: { torch: [], pyannote: [], vllm: [] },
+      versionFrom: "torch",
+      expect: {},
+      image: null,
+      publicId: CUSTOM,
+      probeEnv: env,
+      env,
+    };
+  });
+}
+
+/** A PATH on which `python3` is this interpreter, as after activating its environment. */
+function pathWith(interpreter: string): string {
+  const folder = dirname(interpreter);
+  const beside = join(folder, "python3");
+  const own = folder.includes(delimiter) ? [] : [folder];
+  const isEnough = own.length > 0 && existsSync(beside) && realpathSync(beside) === realpathSync(interpreter);
+  return [...(isEnough ? [] : [writeStandIn(interpreter)]), ...own, process.env.PATH ?? "/usr/bin:/bin"].join(
+    delimiter,
+  );
+}
+
+/** A script and not a link, since Python finds its environment by the path that it was started with. */
+function writeStandIn(interpreter: string): string {
+  const folder = statePath(
+    "cache",
+    "interpreters",
+    createHash("sha256").update(interpreter).digest("hex").slice(0, 16),
+  );
+  makeFolder(folder);
+  const draft = join(folder, `draft-${process.pid}`);
+  writeFileSync(draft, `#!/bin/sh\nexec '${interpreter.replaceAll("'", `'\\''`)}' "$@"\n`, { mode: 0o755 });
+  renameSync(draft, join(folder, "python3"));
+  return folder;
+}
