@@ -37,7 +37,9 @@ const [cli, hub] = await Promise.all([
     chunkNames: "chunks/[name]-[hash]",
   }),
   build({ ...WORKER_BUNDLE, ...common, entryPoints: ["worker/index.ts"], outfile: join(dist, "worker.js") }),
-  ...Object.entries(COPIED).map(([name, source]) => cp(join(root, source), join(dist, name), { recursive: true })),
+  ...Object.entries(COPIED).map(([name, source]) =>
+    cp(join(root, source), join(dist, name), { recursive: true, filter: (path) => !path.endsWith("__pycache__") }),
+  ),
   parseProfiles(),
 ]);
 await writeFile(join(dist, "THIRD-PARTY-LICENSES.txt"), listLicences(root, [cli.metafile, hub.metafile]));
