@@ -44,7 +44,7 @@ export function usedGpus({ devices }: Result, { gpus }: Setup): Gpu[] {
 /** The block whose version stands for the rest, in order of how often it decides whether compute works. */
 const LEADING_BLOCKS = ["mes", "mec", "gsp"];
 
-function firmwareOf({ firmware }: Setup, gpu: Gpu | undefined): string {
+export function firmwareOf({ firmware }: Setup, gpu: Gpu | undefined): string {
   if (!gpu) return firmware.package ?? UNKNOWN;
   const packageIsLoaded = gpu.vendor === "amd" && !firmware.shadowed && !firmware.changedSinceBoot;
   if (packageIsLoaded && firmware.package) return firmware.package;

@@ -68,6 +68,16 @@ export function findProfile(gpu: Gpu, profiles: readonly HardwareProfile[]): Har
   );
 }
 
+export function isGfx(name: string): boolean {
+  return /^gfx[0-9a-f]{3,4}$/.test(name);
+}
+
+/** The target that a model's ID stands for. A target stands for itself. */
+export function gfxOfName(gpu: string, profiles: readonly HardwareProfile[]): string | null {
+  if (isGfx(gpu)) return gpu;
+  return profiles.find(({ id }) => id === gpu)?.gfx ?? gpu.match(/^gpu-amd-(gfx[0-9a-f]{3,4})\b/)?.[1] ?? null;
+}
+
 export function identifyCpu({ model }: Setup["cpu"]): Model {
   const words = model?.replace(/\((?:R|TM)\)|\b(?:CPU|Processor)\b/gi, " ").match(/\S+/g);
   const name = words?.join(" ") ?? "Unknown CPU";

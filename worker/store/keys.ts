@@ -3,6 +3,7 @@ import type { SQLiteColumn } from "drizzle-orm/sqlite-core";
 import type { Subject } from "../../schema/api.ts";
 import type { CellName } from "../../schema/cell.ts";
 import { unique } from "../../schema/collections.ts";
+import { gfxOfName, isGfx } from "../../schema/hardware.ts";
 import { fromSortable, kernelSeries, sortableFirmware, sortableKernel } from "../../schema/versions.ts";
 import { HARDWARE } from "../shipped.ts";
 
@@ -28,13 +29,10 @@ export function subjectOf(key: string): Subject {
   return { stack, stackVersion: version || null, workload };
 }
 
-export function isGfx(name: string): boolean {
-  return /^gfx[0-9a-f]{3,4}$/.test(name);
-}
+export { isGfx };
 
 export function gfxOf(gpu: string): string | null {
-  if (isGfx(gpu)) return gpu;
-  return HARDWARE.find(({ id }) => id === gpu)?.gfx ?? gpu.match(/^gpu-amd-(gfx[0-9a-f]{3,4})\b/)?.[1] ?? null;
+  return gfxOfName(gpu, HARDWARE);
 }
 
 export function gpuPrefix(gpu: string): string {
