@@ -55,6 +55,8 @@ export function judgeTiers(ballots: readonly Ballot[]): Judgement[] {
 
 /** The best tier decides, and the others may dissent. */
 export function decide<Tier extends Judgement>(tiers: [Tier, ...Tier[]]): Tier {
+  // The usual case, which a matrix meets tens of thousands of times.
+  if (tiers.length === 1 && tiers[0].dissent.length === 0) return tiers[0];
   const [best = tiers[0], ...lower] = tiers.toSorted((left, right) => rankTier(left) - rankTier(right));
   const dissent = lower.flatMap(({ origin, verdict, submitters }) =>
     origin && verdict !== best.verdict ? [{ origin, verdict, submitters }] : [],

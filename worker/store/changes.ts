@@ -59,8 +59,12 @@ function endPage(
   return { count, next: keys[count - 1 - Math.min(CELLS.overlap, Math.floor(count / 2))] };
 }
 
-async function findBreakages({ db }: Store, cells: MatrixCell[], { axis }: ChangeQuery): Promise<Change[]> {
-  const changes = findVerdictChanges(cells, axis).sort(compareChanges);
+function findBreakages(store: Store, cells: MatrixCell[], { axis }: ChangeQuery): Promise<Change[]> {
+  return weighChanges(store, findVerdictChanges(cells, axis).sort(compareChanges));
+}
+
+/** Holds changes of verdict against the machines that ran both sides, and drops those that they contradict. */
+export async function weighChanges({ db }: Store, changes: Change[]): Promise<Change[]> {
   const keysOf = (change: Change): string[] =>
     [change.before, change.after].map((side) => `${cellKey(side)} ${subjectKey({ ...change, ...side })}`);
   const isWanted = sql`${inArray(subjects.key, listOf(unique(changes.slice(0, MAX_WEIGHED).flatMap(keysOf))))} and length(ballots) <= ${MAX_SUBJECT_BYTES}`;

@@ -87,8 +87,9 @@ export function recountCell(
       right.submitters - left.submitters ||
       compareText(right.newest ?? "", left.newest ?? ""),
   );
-  const tags = all.flatMap(({ stack, workload, origin, trusted, verdict, failures }) => [
+  const tags = all.flatMap(({ stack, workload, origin, trusted, verdict, confirmed, failures }) => [
     { stack, workload, origin, verdict, trust: trusted ? "trusted" : "untrusted" },
+    { confirmed: confirmed ? verdict : null },
     ...failures.map(({ category }) => ({ category, failing: "yes" })),
   ]);
   return {
