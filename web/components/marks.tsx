@@ -2,7 +2,7 @@ import type { Status } from "../../schema/result.ts";
 import type { Verdict } from "../../schema/verdict.ts";
 import type { Html } from "./layout.tsx";
 
-const SYMBOLS: Record<Verdict | Status, string> = {
+export const SYMBOLS: Record<Verdict | Status, string> = {
   works: "✓",
   "needs-settings": "⚙",
   mixed: "±",
