@@ -35,5 +35,7 @@ export function search<Gpu extends Model>(text: string, models: readonly Gpu[]):
 }
 
 function toTerms(text: string): string[] {
-  return (text.toLowerCase().match(/\d+(?=xt)|gfx\w+|\d\w*|rx|[a-z]\w*/g) ?? []).filter((term) => !FILLER.has(term));
+  return (text.toLowerCase().match(/\d{1,9}(?=xt)|gfx\w+|\d\w*|rx|[a-z]\w*/g) ?? []).filter(
+    (term) => !FILLER.has(term),
+  );
 }

@@ -65,5 +65,5 @@ function findCoordinator(env: Environment, isOneNode: boolean): { host: string; 
 
 /** The first of a Slurm host list: `gpu[07-09,12],login1` gives `gpu07`. */
 export function firstHost(list: string | undefined): string | undefined {
-  return list?.replace(/\[(\d+)[^\]]*\]/g, "$1").split(",")[0];
+  return list?.replace(/\[(\d{1,20})[^[\]]*\]/g, "$1").split(",")[0];
 }

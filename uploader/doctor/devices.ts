@@ -6,11 +6,7 @@ import type { Engine } from "../engine/connect.ts";
 import type { Mount } from "../execute/executor.ts";
 import type { Sysroot } from "../fingerprint/sysroot.ts";
 import type { Backend } from "../profiles/stacks.ts";
-
-export interface Obstacle {
-  problem: string;
-  fix: string;
-}
+import type { Obstacle } from "./check.ts";
 
 /** A container gets only its own GPU's render node, and ROCm then sees no other. */
 export function deviceNodes(gpus: LocalGpu[], backend: Backend, system: Sysroot): Mount[] {
@@ -37,7 +33,7 @@ export function findDeviceObstacle(devices: Mount[], system: Sysroot, engine: En
     // A rootful engine opens it as root.
     if (engine && !engine.rootless) continue;
     if (!canOpen(source)) {
-      const group = system.read("/etc/group")?.match(new RegExp(`^([^:\\n]+):[^:\\n]*:${node.gid}:`, "m"))?.[1];
+      const group = system.read("/etc/group")?.match(new RegExp(`^([^:\\n]{1,256}):[^:\\s]*:${node.gid}:`, "m"))?.[1];
       const canJoin = group && node.gid !== 0 && (node.mode & 0o060) === 0o060;
       return {
         problem: `You may not open ${target}.`,

@@ -91,7 +91,7 @@ export async function buildImage(engine: Engine, build: Build, print: Print, abo
 
 export async function pullImage(engine: Engine, name: string, print: Print, abortSignal: AbortSignal): Promise<void> {
   // Without a tag, the API would pull every tag of the repository.
-  const tagged = /[:@][^/]*$/.test(name) ? name : `${name}:latest`;
+  const tagged = /[:@]/.test(basename(name)) ? name : `${name}:latest`;
   await followProgress(engine.client.pull(tagged, { abortSignal }), print);
 }
 

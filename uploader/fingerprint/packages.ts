@@ -54,7 +54,7 @@ async function fromRpm(system: Sysroot, names: string[]): Promise<InstalledPacka
   // Its exit status counts the names that are not installed.
   const { stdout } = await execa("rpm", query, { reject: false, timeout: 20_000 });
   return (stdout ?? "").split("\n").flatMap((line) => {
-    const [, name, version, time] = line.match(/^(\S+) (\S+-\S+) (\d+)$/) ?? [];
+    const [, name, version, time] = line.match(/^(\S+) ([^\s-]+-\S+) (\d+)$/) ?? [];
     return name && version ? [{ name, version, installedAt: parseCount(time) }] : [];
   });
 }

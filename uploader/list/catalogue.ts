@@ -17,7 +17,7 @@ export interface Listing {
   columns: string[];
 }
 
-const DTYPE = /^((fp|bf|tf|u?int|complex)\d+\w*|bool)$/;
+const DTYPE = /^((fp|bf|tf|u?int|complex)\d\w*|bool)$/;
 
 /** What `knowngood list` can show. */
 export const CATALOGUE: Record<string, () => Listing | Promise<Listing>> = {

@@ -17,7 +17,7 @@ export class ModelSource {
   async open(model: Model, file: ModelFile, offset: number, signal: AbortSignal): Promise<Response> {
     const endpoint = this.endpointFor(model);
     let url = new URL(
-      `${endpoint.href.replace(/\/+$/, "")}/${model.repository}/resolve/${model.revision}/${file.name}`,
+      `${endpoint.href.replace(/(?<!\/)\/+$/, "")}/${model.repository}/resolve/${model.revision}/${file.name}`,
     );
     // A stale token would spoil the download of a public model.
     let mayAuthorise = model.gated;

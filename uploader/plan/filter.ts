@@ -14,7 +14,7 @@ export function filterCases(cases: Case[], filters: string[]): Case[] {
     const found = cases.filter((planned) => terms.every((holds) => holds(planned)));
     if (found.length > 0) return new Set(found);
     const names = unique(cases.flatMap(({ stack, workload }) => [stack.id, workload.id]));
-    throw new InputError(`No case matches "${filter}". ${suggest(filter.replace(/.*=/, ""), names)}`);
+    throw new InputError(`No case matches "${filter}". ${suggest(filter.replace(/^.*=/, ""), names)}`);
   });
   return cases.filter((planned) => matching.some((found) => found.has(planned)));
 }

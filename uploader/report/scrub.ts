@@ -70,7 +70,7 @@ const RULES: Rule[] = [
   [/(?<![\w:])[0-9a-f]{0,4}(?::[0-9a-f]{0,4}){2,7}(?![\w:])/gi, (found) => (isIPv6(found) ? "[address]" : found)],
   [new RegExp(`(?<![\\w.-])(?:[\\w-]{1,63}\\.){1,8}(?:${DOMAINS}|${COUNTRIES})(?![\\w-]|\\.\\w)`, "gi"), hideHost],
   // A long run of letters and digits is a key or a hash. An image's digest pins a suite, so it stays.
-  [/(?<![A-Za-z0-9]|sha256:)[A-Za-z0-9]{32,}/g, (found) => (/\d.*\d/.test(found) ? "[secret]" : found)],
+  [/(?<![A-Za-z0-9]|sha256:)[A-Za-z0-9]{32,}/g, (found) => (/^\D*\d\D*\d/.test(found) ? "[secret]" : found)],
 ];
 
 /** Names that every machine has say nothing, and are words in other text. */

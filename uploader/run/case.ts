@@ -45,7 +45,9 @@ async function whenReady<Value>(
     tools.session.stop.signal.throwIfAborted();
     if (error instanceof CommandError || isOnHost(planned.stack) || !(await isEngineAnswer(tools.session, error)))
       throw error;
-    const isMissing = /executable file.* not found|no such file or directory.*OCI not found/i.test(messageOf(error));
+    const isMissing = /executable file.{0,500} not found|no such file or directory.{0,500}OCI not found/i.test(
+      messageOf(error),
+    );
     const category = isMissing ? "missing-program" : "engine-failure";
     return { outcome: failedWith({ stage: "start", category, message: messageOf(error).slice(0, 400) }), facts: {} };
   }

@@ -40,17 +40,19 @@ export class GgmlLog {
 
   private readBanner(text: string): void {
     this.family = text.match(/ggml_cuda_init: found \d+ (ROCm|CUDA) devices/)?.[1] ?? this.family;
-    const [, index, name, gfx] = text.match(/\bDevice (\d{1,2}): (.+?), (?:(gfx[0-9a-f]+)|compute capability)/) ?? [];
+    const [, index, name, gfx] =
+      text.match(/\bDevice (\d{1,2}): (.{1,300}?), (?:(gfx[0-9a-f]+)|compute capability)/) ?? [];
     if (name) this.note(`${this.family}${index}`, { name, ...(gfx && { gfx }) });
-    const [, position, title, driver] = text.match(/ggml_vulkan: (\d{1,2}) = (.+) \(([^()]+)\) \| uma/) ?? [];
+    const [, position, title, driver] = text.match(/ggml_vulkan: (\d{1,2}) = (.{1,300}) \(([^()]+)\) \| uma/) ?? [];
     if (title && driver)
       this.note(`Vulkan${position}`, { name: title, driver: DRIVERS[driver] ?? driver.toLowerCase() });
   }
 
   private readLlama(text: string): void {
     const [, id, name, address] =
-      text.match(/using device ([A-Za-z]+\d{0,2}) \((.*?)\)(?: \((?:([0-9a-f:.]{12,16})|unknown id)\))? - \d+ MiB/) ??
-      [];
+      text.match(
+        /using device ([A-Za-z]+\d{0,2}) \((.{0,300}?)\)(?: \((?:([0-9a-f:.]{12,16})|unknown id)\))? - \d+ MiB/,
+      ) ?? [];
     if (id) {
       this.note(id, { ...(name && { name }), ...(address && { address }) });
       this.chosen ??= id;
@@ -73,7 +75,7 @@ export class GgmlLog {
   }
 
   private describe(id: string): Device & { gfx?: string } {
-    const family = id.replace(/\d+$/, "");
+    const family = id.replace(/(?<!\d)\d+$/, "");
     // Old HIP builds call their devices CUDA.
     const named = family === "CUDA" ? this.family : family;
     return this.found.get(id) ?? { backend: Object.hasOwn(BACKENDS, named) ? `${BACKENDS[named]}` : named, name: id };

@@ -22,7 +22,7 @@ export class WhisperOutput {
     const words = text.match(/^\[[\d:.]+ --> [\d:.]+\](.*)/s)?.[1];
     const clip = this.clips.at(-1);
     if (words && clip) clip.transcript = `${clip.transcript} ${words.trim()}`.trim().slice(0, MAX_TRANSCRIPT);
-    const [, name, time] = text.match(/^whisper_print_timings: +([a-z]{1,10}) time = +(\d+\.?\d*) ms/) ?? [];
+    const [, name, time] = text.match(/^whisper_print_timings: +([a-z]{1,10}) time = +(\d+(?:\.\d*)?) ms/) ?? [];
     if (name) this.timings.set(name, Number(time));
     const attention = text.match(/^whisper_init\w*: flash attn = ([01])/)?.[1];
     if (attention) this.flashAttention = attention === "1";

@@ -83,7 +83,7 @@ function Range({ names }: { names: string[] }): Html {
 
 /** A distribution's suffix steps back, so that the eye finds the number. */
 function Name({ name, word }: { name: string; word?: string }): Html {
-  const [, number = formatFirmware(name), suffix] = name.match(/^([\d.]+(?:-rc\d+)?)(.*)$/) ?? [];
+  const [, number = formatFirmware(name), suffix] = name.match(/^([\d.]+(?:-rc\d+)?)(.*)/) ?? [];
   return (
     <span class="version">
       {word && <span>{word}</span>}

@@ -29,7 +29,7 @@ function renderBlock(block: Block): string {
 }
 
 function renderSpan(text: string, index: number): string {
-  return index % 2 === 1 ? `\`${text}\`` : text.replace(/\S.*\S|\S/s, escapeText);
+  return index % 2 === 1 ? `\`${text}\`` : text.replace(text.trim(), escapeText);
 }
 
 /** An underscore inside a word is no emphasis, so variable names stay readable. A joiner after @ stops a mention. */
@@ -37,6 +37,6 @@ function escapeText(text: string): string {
   return text
     .replace(/[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu, " ")
     .trim()
-    .replace(/[\\`*[\]<>|~&#$]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])|^[-+=]|(?<=^\d+)[.)](?= |$)/g, "\\$&")
+    .replace(/[\\`*[\]<>|~&#$]|(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])|^[-+=]|(?<=^\d{1,9})[.)](?= |$)/g, "\\$&")
     .replaceAll("@", "@&#8288;");
 }

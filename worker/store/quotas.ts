@@ -65,7 +65,7 @@ export async function chargeQuotas({ db, policy }: Store, filing: Filing, addres
 
 /** 16 bits of a daily hash of the /24 or /48. Hundreds of networks share each value, so it names none of them. */
 async function hashNetwork(address: string, salt: string): Promise<string> {
-  const ipv4 = address.match(/(\d+\.\d+\.\d+)\.\d+$/)?.[1];
+  const ipv4 = address.match(/(?<!\d)(\d+\.\d+\.\d+)\.\d+$/)?.[1];
   const groups = (address.split("::")[0] ?? "").split(":");
   const network = ipv4 ?? [0, 1, 2].map((place) => Number.parseInt(groups[place] || "0", 16)).join(":");
   return (await sha256(new Uint8Array(new TextEncoder().encode(`${salt} ${network}`)))).slice(0, 4);
