@@ -31,6 +31,9 @@ export const RecordEntry = z.discriminatedUnion("type", [
 ]);
 export type RecordEntry = z.infer<typeof RecordEntry>;
 
+/** On each line, since an export may be fetched in pieces. It rises with the formats of bundles and retractions. */
+export const EXPORT_FORMAT = 1;
+
 /** What the operator's routes answer. `changed` is false where the hub already had it. */
 export const Applied = z.object({ changed: z.boolean(), settled: z.boolean() });
 export type Applied = z.infer<typeof Applied>;

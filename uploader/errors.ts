@@ -11,6 +11,9 @@ export class InputError extends CommandError {
   override readonly exitStatus = EXIT.usage;
 }
 
+/** A later Knowngood wrote the file. It is not damaged, and must be kept. */
+export class NewerFormatError extends InputError {}
+
 /** The command did its job, and the answer is no. */
 export class GateError extends CommandError {
   override readonly exitStatus = EXIT.gate;

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { BUNDLE, type Bundle } from "../../schema/bundle.ts";
 import { serialiseEnvelope } from "../../schema/envelope.ts";
 import { MAX_ENVELOPE_BYTES, openDocument, Refusal } from "../../schema/signed.ts";
-import { GateError, InputError } from "../errors.ts";
+import { GateError, InputError, NewerFormatError } from "../errors.ts";
 import { makeFolder } from "../state/folders.ts";
 import { readUserText } from "../state/user-file.ts";
 
@@ -25,6 +25,7 @@ export async function readBundleFile(path: string): Promise<Bundle> {
     if (!(error instanceof Refusal)) throw error;
     const message = [`${path}: ${error.message}`, ...error.errors].join("\n");
     if (["bad-signature", "bad-key"].includes(error.code)) throw new GateError(message);
+    if (error.code === "unsupported-format") throw new NewerFormatError(message);
     throw new InputError(`${message}\nExpected a file that knowngood bundle wrote.`);
   }
 }

@@ -1,11 +1,12 @@
 import { createReadStream, statSync } from "node:fs";
 import { z } from "zod";
 import { tryParseJson } from "../../schema/json.ts";
-import { RecordEntry } from "../../schema/record.ts";
+import { EXPORT_FORMAT, RecordEntry } from "../../schema/record.ts";
 import { MAX_ENVELOPE_BYTES } from "../../schema/signed.ts";
-import { InputError } from "../errors.ts";
+import { InputError, NewerFormatError } from "../errors.ts";
 
 const MAX_LINE = MAX_ENVELOPE_BYTES + 1024;
+const Versioned = z.object({ format: z.int() });
 
 /** The entries of an export, one at a time, since a file may be gigabytes. */
 export async function* readExport(path: string): AsyncGenerator<{ entry: RecordEntry; line: number }> {
@@ -16,6 +17,9 @@ export async function* readExport(path: string): AsyncGenerator<{ entry: RecordE
     line += 1;
     if (text.trim() === "") continue;
     const json = tryParseJson(z.unknown(), text);
+    const format = Versioned.safeParse(json).data?.format ?? EXPORT_FORMAT;
+    if (format > EXPORT_FORMAT)
+      throw new NewerFormatError(`${path} is an export of format ${format}. Upgrade Knowngood to load it.`);
     const { data: entry, error } = RecordEntry.safeParse(json);
     if (!entry) {
       const [issue] = error?.issues ?? [];

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { CommandError } from "../errors.ts";
+import { newerData } from "./data-folder.ts";
 
 interface Statement {
   all(): Promise<{ results: unknown[] }>;
@@ -24,12 +24,9 @@ export async function migrate(database: Database, folder: string): Promise<void>
     .array(z.object({ name: z.string() }))
     .parse(results)
     .map(({ name }) => name);
-  const shipped = readdirSync(folder)
-    .filter((name) => name.endsWith(".sql"))
-    .sort();
+  const shipped = listMigrations(folder);
   const unknown = applied.find((name) => !shipped.includes(name));
-  if (unknown)
-    throw new CommandError(`This hub's data is from a newer Knowngood (migration ${unknown}). Upgrade to serve it.`);
+  if (unknown) throw newerData(`migration ${unknown}`);
   for (const name of shipped.filter((file) => !applied.includes(file))) {
     const statements = readFileSync(join(folder, name), "utf8").split("--> statement-breakpoint");
     await database.batch([
@@ -37,4 +34,11 @@ export async function migrate(database: Database, folder: string): Promise<void>
       database.prepare("INSERT INTO d1_migrations (name) VALUES (?)").bind(name),
     ]);
   }
+}
+
+/** Oldest first. */
+export function listMigrations(folder: string): string[] {
+  return readdirSync(folder)
+    .filter((name) => name.endsWith(".sql"))
+    .sort();
 }

@@ -5,7 +5,7 @@ import type { Bundle } from "../../schema/bundle.ts";
 import { serialiseEnvelope } from "../../schema/envelope.ts";
 import { plural } from "../../web/format.ts";
 import { readBundleFile } from "../bundle/files.ts";
-import { CommandError, GateError, InputError, Interrupt } from "../errors.ts";
+import { CommandError, GateError, InputError, Interrupt, NewerFormatError } from "../errors.ts";
 import { makeFolder } from "../state/folders.ts";
 import { statePath } from "../state/paths.ts";
 import { tell } from "../terminal/output.ts";
@@ -46,6 +46,10 @@ export async function sendWaiting(hub: HubClient, signal?: AbortSignal): Promise
       uploads.push(await hub.upload(await readBundleFile(pathFor(id, hub)), signal));
     } catch (error) {
       if (!(error instanceof CommandError) || error instanceof Interrupt) throw error;
+      if (error instanceof NewerFormatError) {
+        tell(printable(`Bundle ${id.slice(0, 12)} still waits. ${error.message}`));
+        continue;
+      }
       const mayPass = !(error instanceof RefusedError || error instanceof InputError || error instanceof GateError);
       tell(printable(`Bundle ${id.slice(0, 12)} ${mayPass ? "still waits" : "no longer waits"}. ${error.message}`));
       if (mayPass) break;

@@ -9,7 +9,8 @@ import { tryLock } from "../state/lock.ts";
 import { shippedPath, statePath } from "../state/paths.ts";
 import { STOP_SIGNALS } from "../terminal/interrupt.ts";
 import { tell } from "../terminal/output.ts";
-import { migrate } from "./migrate.ts";
+import { checkDataFolder, stampDataFolder } from "./data-folder.ts";
+import { listMigrations, migrate } from "./migrate.ts";
 import { endWorkerdWithThisProcess } from "./orphans.ts";
 import { readToken, TOKEN_VARIABLE } from "./token.ts";
 
@@ -46,6 +47,8 @@ export async function startHub({
   const bindings = toBindings(policy);
   makeFolder(given);
   const data = realpathSync(given);
+  const migrations = listMigrations(shippedPath("migrations"));
+  checkDataFolder(data, migrations);
   const release = await tryLock(`hub/${createHash("sha256").update(data).digest("hex")}`);
   if (!release) throw new CommandError(`Another hub is already serving ${data}. Use that one, or stop it first.`);
   let runtime: Miniflare | undefined;
@@ -74,6 +77,7 @@ export async function startHub({
     const { origin } = await runtime.ready;
     dismissWatcher = endWorkerdWithThisProcess();
     await migrate(await runtime.getD1Database("DB"), shippedPath("migrations"));
+    stampDataFolder(data, migrations);
     return { url: origin, data, stop };
   } catch (error) {
     await stop();

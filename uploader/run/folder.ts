@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { z } from "zod";
 import { tryParseJson } from "../../schema/json.ts";
 import { JournalEntry, type LocalResult, RUN_FORMAT, type Run, RunHeader } from "../../schema/run.ts";
-import { CommandError, InputError } from "../errors.ts";
+import { CommandError, InputError, NewerFormatError } from "../errors.ts";
 import { suggest } from "../profiles/yaml.ts";
 import { makeFolder } from "../state/folders.ts";
 import { statePath } from "../state/paths.ts";
@@ -34,7 +34,7 @@ export class RunFolder {
     const text = readFileSync(join(path, "run.json"), "utf8");
     const format = tryParseJson(z.object({ format: z.int() }), text)?.format ?? 0;
     if (format > RUN_FORMAT)
-      throw new InputError(`${path} is a run of format ${format}. Upgrade Knowngood to open it.`);
+      throw new NewerFormatError(`${path} is a run of format ${format}. Upgrade Knowngood to open it.`);
     const header = tryParseJson(RunHeader, text);
     if (!header) throw new CommandError(`${join(path, "run.json")} is damaged. Restore it, or name another run.`);
     return new RunFolder(path, header);

@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { InputError } from "../errors.ts";
+import { InputError, NewerFormatError } from "../errors.ts";
 import { makePlan, type Plan, type Scope } from "../plan/plan.ts";
 import { findSuite } from "../plan/suite.ts";
 import { tell } from "../terminal/output.ts";
+import { printable } from "../terminal/text.ts";
 import { listRunIds, RunFolder } from "./folder.ts";
 import { findSetupChanges, planAgain, settleInterrupted } from "./resume.ts";
 
@@ -40,9 +41,14 @@ async function findRunToResume(reference: string | undefined): Promise<RunFolder
   const suite = mayBeSuite ? await findSuite(reference).catch(() => undefined) : undefined;
   if (!suite) return RunFolder.open(reference);
   for (const id of listRunIds().reverse()) {
-    const folder = RunFolder.open(id);
-    const { name, path } = folder.header.suite;
-    if (suite.isShipped ? path === null && name === reference : path === suite.path) return folder;
+    try {
+      const folder = RunFolder.open(id);
+      const { name, path } = folder.header.suite;
+      if (suite.isShipped ? path === null && name === reference : path === suite.path) return folder;
+    } catch (error) {
+      if (!(error instanceof NewerFormatError)) throw error;
+      tell(printable(`Passed over: ${error.message}`));
+    }
   }
   throw new InputError(`There is no run of ${reference} to resume. Leave out --resume to start one.`);
 }

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { BundleDetail, BundleSummary, ListedResult, Receipt, Retracted } from "../../schema/api.ts";
 import { Envelope } from "../../schema/envelope.ts";
 import { Sha256 } from "../../schema/identifiers.ts";
-import { RecordEntry } from "../../schema/record.ts";
+import { EXPORT_FORMAT, RecordEntry } from "../../schema/record.ts";
 import type { Environment } from "../environment.ts";
 import { ingest, retract } from "../ingest.ts";
 import { BundleQuery, ExportQuery, NoQuery, ResultQuery } from "../queries.ts";
@@ -93,7 +93,7 @@ const NDJSON = "application/x-ndjson";
 export const EXPORT_RESPONSES = {
   200: content(
     "One entry a line. A Link header names the next page.",
-    RecordEntry.and(z.object({ cursor: z.string() })),
+    RecordEntry.and(z.object({ format: z.literal(EXPORT_FORMAT), cursor: z.string() })),
     NDJSON,
   ),
 };
@@ -104,7 +104,7 @@ export async function answerExport(
   withHidden: boolean,
 ): Promise<Response> {
   const { items, next } = await exportRecord(context.var.store, query, withHidden);
-  const lines = items.map((item) => `${JSON.stringify(item)}\n`);
+  const lines = items.map((item) => `${JSON.stringify({ format: EXPORT_FORMAT, ...item })}\n`);
   return new Response(lines.join(""), { headers: { "content-type": NDJSON, ...linkToNext(context, next) } });
 }
 
