@@ -35,7 +35,8 @@ export function user(env: Record<string, string | undefined> = {}) {
       cwd: folder,
       reject: false,
       ...options,
-      env: { ...own, ...options.env },
+      // Reading extra certificates doubles the time that Node takes to start.
+      env: { NODE_EXTRA_CA_CERTS: undefined, ...own, ...options.env },
     });
   return {
     folder,
