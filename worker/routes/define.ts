@@ -72,15 +72,19 @@ export function defineList<Query extends z.ZodObject, Item extends z.ZodType<obj
     const headers = linkToNext(context, next);
     if (parsed.format === "json") return Response.json({ items, next }, { headers });
     const rows = items.flatMap((item) => route.toRows?.(item) ?? [item]);
-    // A spreadsheet would run a submitter's text that starts like a formula.
-    const text = stringify(rows, {
-      header: true,
-      columns: route.columns.split(" "),
-      escape_formulas: true,
-      cast: { boolean: String },
-    });
-    return new Response(text, { headers: { ...headers, "content-type": "text/csv; charset=utf-8" } });
+    return toCsv(rows, route.columns, headers);
   });
+}
+
+export function toCsv(rows: object[], columns: string, headers: Record<string, string> = {}): Response {
+  // A spreadsheet would run a submitter's text that starts like a formula.
+  const text = stringify(rows, {
+    header: true,
+    columns: columns.split(" "),
+    escape_formulas: true,
+    cast: { boolean: String },
+  });
+  return new Response(text, { headers: { ...headers, "content-type": "text/csv; charset=utf-8" } });
 }
 
 /** The store, once whatever a failed or outrun request left pending has been counted. */
