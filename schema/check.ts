@@ -2,6 +2,7 @@ import type { Situation } from "./advisory.ts";
 import { type Advice, type CheckAnswer, type Evidence, type Finding, OUTCOMES } from "./answers.ts";
 import { compareText, groupBy } from "./collections.ts";
 import { advise, gatherEvidence, type Knowledge } from "./evidence.ts";
+import { firmwareDate } from "./versions.ts";
 
 /** What is known to break or get fixed in going from one setup to a kernel, a firmware or both. */
 export function checkUpgrade(
@@ -10,7 +11,9 @@ export function checkUpgrade(
   knowledge: Knowledge,
 ): CheckAnswer {
   const firmware = target.firmware ?? from.firmware;
-  const mes = firmware === from.firmware ? from.mes : null;
+  // Ubuntu keeps one date through all updates, and nothing says that such an update changes what is loaded.
+  const dateOf = (version: string | null): string | null => version && (firmwareDate(version) ?? version);
+  const mes = dateOf(firmware) === dateOf(from.firmware) ? from.mes : null;
   const to = { ...from, kernel: target.kernel ?? from.kernel, firmware, mes };
   // Where the present version of what changes is not known, nothing is known of the start.
   const isStartKnown = (!target.kernel || from.kernel !== null) && (!target.firmware || from.firmware !== null);
@@ -32,7 +35,7 @@ export function checkUpgrade(
     remaining: next.filter((it) => isIn(old, it)),
   };
   return {
-    outcome: conclude(findings, advisories, target.stack),
+    outcome: conclude(findings, advisories, target.stack !== undefined),
     from: { kernel: from.kernel, firmware: from.firmware },
     to: { kernel: to.kernel, firmware: to.firmware },
     findings,
@@ -49,14 +52,15 @@ function compare(from: Evidence | null, to: Evidence | null): Finding["outcome"]
   return from?.verdict === "broken" || (from?.verdict === "needs-settings" && from.defaultsTried) ? "fixed" : "works";
 }
 
-function conclude(
+/** `isNarrowed` where the question is about some stacks, which `affected` then names. */
+export function conclude(
   findings: Finding[],
   { introduced, lifted, remaining }: CheckAnswer["advisories"],
-  stack: string | undefined,
+  isNarrowed: boolean,
 ): CheckAnswer["outcome"] {
   const has = (...outcomes: Finding["outcome"][]): boolean => findings.some((it) => outcomes.includes(it.outcome));
   // Of a stack whose ROCm is not known, an advisory can only warn.
-  const isCertain = ({ affected }: Advice): boolean => stack === undefined || affected.length > 0;
+  const isCertain = ({ affected }: Advice): boolean => !isNarrowed || affected.length > 0;
   if (has("breaks") || introduced.some((it) => it.severity === "breaks" && isCertain(it))) return "breaks";
   if (has("needs-settings", "mixed", "still-broken") || introduced.length + remaining.length > 0) return "caution";
   return has("fixed", "works") || lifted.length > 0 ? "no-known-breakage" : "no-evidence";

@@ -87,7 +87,7 @@ export function isSameCase(asked: LocalResult, other: LocalResult): boolean {
 }
 
 /** An error or a skip says nothing of the stack. */
-export function isDecided(result: LocalResult): boolean {
+export function isDecided(result: Pick<LocalResult, "status">): boolean {
   return isPass(result) || isFail(result);
 }
 
@@ -104,10 +104,10 @@ function chooseVerdict(deciding: LocalResult[], [simplest]: Settings[], failsWit
   return failsWith.every(isEnough) ? "works" : "needs-settings";
 }
 
-function isPass({ status }: LocalResult): boolean {
+function isPass({ status }: Pick<LocalResult, "status">): boolean {
   return status === "pass";
 }
 
-function isFail({ status }: LocalResult): boolean {
+function isFail({ status }: Pick<LocalResult, "status">): boolean {
   return status === "fail";
 }

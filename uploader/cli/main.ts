@@ -8,6 +8,9 @@ import { VERSION } from "../version.ts";
 const COMMANDS = [
   "quickstart",
   "doctor",
+  "check",
+  "recommend",
+  "matrix",
   "run",
   "report",
   "compare",

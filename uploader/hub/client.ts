@@ -4,11 +4,14 @@ import { Problem, Receipt } from "../../schema/api.ts";
 import type { Bundle } from "../../schema/bundle.ts";
 import { serialiseEnvelope } from "../../schema/envelope.ts";
 import { tryParseJson } from "../../schema/json.ts";
+import { link, type Query } from "../../web/links.ts";
 import { CommandError, codeOf, InputError, messageOf } from "../errors.ts";
 import { tell } from "../terminal/output.ts";
 
 const ANSWER_SECONDS = 30;
 const MAX_ANSWER_BYTES = 16 * 2 ** 20;
+/** Someone waits at a prompt, or a package manager does. */
+const BRIEF_SECONDS = 8;
 /** Every route is safe to repeat. */
 const BACKOFF_SECONDS = [0.5, 1, 2];
 /** A hub that asks for a longer wait is left for another time. */
@@ -40,6 +43,8 @@ export interface HubRequest {
   body?: string;
   token?: string;
   signal?: AbortSignal;
+  /** One short try, for an answer that the caller can do without. */
+  isBrief?: boolean;
 }
 
 export interface Upload extends Receipt {
@@ -76,6 +81,11 @@ export class HubClient {
     return { ...value, created: status === 201 };
   }
 
+  /** Reads a route, in one short try. */
+  async ask<Value>(path: string, query: Query, schema: z.ZodType<Value>): Promise<Value> {
+    return (await this.request(link(path, query), schema, { isBrief: true })).value;
+  }
+
   async request<Value>(
     path: string,
     schema: z.ZodType<Value>,
@@ -95,7 +105,7 @@ export class HubClient {
         if (!answer.response.ok) throw this.explain(answer.response, answer.text);
         return answer;
       } catch (error) {
-        const backoff = BACKOFF_SECONDS[attempt];
+        const backoff = request.isBrief ? undefined : BACKOFF_SECONDS[attempt];
         if (!(error instanceof TemporaryError) || backoff === undefined) throw error;
         const seconds = Math.max(error.retryAfter ?? 0, backoff);
         if (seconds > MAX_WAIT_SECONDS) throw error;
@@ -126,8 +136,10 @@ export class HubClient {
     return `${this.address} did not answer as a hub does (status ${status}). Check the address.`;
   }
 
-  private async send(path: string, { body, token, signal }: HubRequest): Promise<{ response: Response; text: string }> {
-    const deadline = AbortSignal.timeout(ANSWER_SECONDS * 1000);
+  private async send(path: string, request: HubRequest): Promise<{ response: Response; text: string }> {
+    const { body, token, signal, isBrief } = request;
+    const seconds = isBrief ? BRIEF_SECONDS : ANSWER_SECONDS;
+    const deadline = AbortSignal.timeout(seconds * 1000);
     try {
       const response = await fetch(`${this.address}/api/v1${path}`, {
         ...(body !== undefined && { method: "POST", body }),
@@ -148,7 +160,7 @@ export class HubClient {
       signal?.throwIfAborted();
       if (error instanceof CommandError) throw error;
       const cause = error instanceof Error && error.cause ? error.cause : error;
-      const reason = deadline.aborted ? `no answer within ${ANSWER_SECONDS} s` : (codeOf(cause) ?? messageOf(cause));
+      const reason = deadline.aborted ? `no answer within ${seconds} s` : (codeOf(cause) ?? messageOf(cause));
       throw new TemporaryError(
         `Cannot reach the hub at ${this.address} (${reason}). Check the address and that it is running.`,
       );

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { KnownVariables } from "../../schema/catalogue.ts";
 import { profileFile } from "./load.ts";
 
 const settingsProfile = profileFile(
@@ -30,4 +31,9 @@ export function isSetting(name: string, uses?: readonly (string | null)[]): bool
 export function publishableValues(name: string): RegExp | undefined {
   const pattern = settingsProfile().groups.find(({ variables }) => Object.hasOwn(variables, name))?.variables[name];
   return pattern === undefined ? undefined : new RegExp(`^(?:${pattern})$`);
+}
+
+/** The pattern of each variable that may be published. */
+export function knownVariables(): ReadonlyMap<string, string> {
+  return KnownVariables.parse(settingsProfile());
 }

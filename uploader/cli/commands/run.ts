@@ -1,27 +1,33 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { describeComparison } from "../../../web/report/comparison.ts";
 import { onEveryRank } from "../../cluster/ranks.ts";
+import { findContributions } from "../../contribute/contribution.ts";
+import { describeContributions } from "../../contribute/describe.ts";
+import { compareWithBundle } from "../../contribute/reproduce.ts";
+import { chooseStart, type StartOptions } from "../../contribute/start.ts";
 import { EXIT } from "../../errors.ts";
 import { checkGate, describeViolations, openGate } from "../../gate/gate.ts";
 import { HubClient, type Upload } from "../../hub/client.ts";
 import { describeReceipts, publishRun } from "../../hub/publish.ts";
 import { Scope } from "../../plan/plan.ts";
 import { CONDITIONS } from "../../plan/suite-format.ts";
+import { renderTerminal } from "../../report/terminal.ts";
 import { describePreview, previewPlan } from "../../run/dry-run.ts";
 import { AFTER_REBOOT } from "../../run/resume.ts";
 import { type RunOptions, runPlan } from "../../run/run-suite.ts";
-import { startAnew, startResuming } from "../../run/start.ts";
 import { describeEnd, runJson } from "../../run/summary.ts";
 import { watchInterrupts } from "../../terminal/interrupt.ts";
 import { answer, tell } from "../../terminal/output.ts";
 import { defineCommand, engineOption, hubOption, type JsonOption, scopeOptions, yesOption } from "../options.ts";
 
-interface Options extends JsonOption, Omit<RunOptions, "signal" | "leader"> {
+interface Options extends JsonOption, StartOptions, Omit<RunOptions, "signal" | "leader"> {
   dryRun?: boolean;
-  resume?: boolean;
   upload?: boolean;
-  hub?: string;
   failOn?: string[];
 }
+
+/** The other flags that say which cases there are. */
+const OWN_CASES = ["resume", "image", "python", "ifChanged"];
 
 export function register(program: Command): void {
   const command = defineCommand(program, "run [suite]", "run a suite, by name or path (default: smoke)", [
@@ -30,6 +36,8 @@ export function register(program: Command): void {
     "run standard --only 'rocm-7*,llama-cpp' --max-time 8h --yes",
     "run --until-working --only llama-cpp",
     "run ./my-suite.yaml --upload --hub http://localhost:8787",
+    "run --gaps --max-time 2h --upload --hub http://localhost:8787",
+    "run --reproduce ./theirs.bundle.json",
     "run --resume",
   ]).option("--dry-run", "show the cases, and the images, disk and time that they need");
   for (const option of scopeOptions()) command.addOption(option);
@@ -52,6 +60,18 @@ export function register(program: Command): void {
         "with --resume: what to make of a case that ran when the machine went down",
       ).choices(Object.keys(AFTER_REBOOT)),
     )
+    .addOption(new Option("--gaps", "run the checks that the hub lacks for this setup").conflicts(OWN_CASES))
+    .addOption(
+      new Option("--reproduce <bundle>", "repeat the cases of a bundle, by ID, address or file, and compare").conflicts(
+        [...OWN_CASES, "gaps"],
+      ),
+    )
+    .addOption(
+      new Option("--if-changed", "run only if this suite has not been run on this kernel and firmware").conflicts([
+        "resume",
+        "dryRun",
+      ]),
+    )
     .option("--fail-on <conditions>", `exit with 3 on any of: ${CONDITIONS.join(", ")}, baseline=RUN`, (text) =>
       text.split(","),
     )
@@ -68,9 +88,9 @@ export function register(program: Command): void {
 async function run(suite: string | undefined, options: Options): Promise<void> {
   // Checked first, so that a wrong address does not come to light after a night's work.
   const hub = options.upload ? new HubClient(options.hub) : undefined;
-  const { plan, resumed } = await (options.resume
-    ? startResuming(suite, options.afterReboot)
-    : startAnew(suite, Scope.parse(options)));
+  const start = await chooseStart(suite, options);
+  if ("needless" in start) return answer(options, { id: null, cases: [], results: [] }, () => [start.needless]);
+  const { plan, resumed, original } = start;
   if (options.dryRun) {
     const preview = await previewPlan(plan, options.engine);
     return answer(options, preview, () => describePreview(preview));
@@ -80,9 +100,15 @@ async function run(suite: string | undefined, options: Options): Promise<void> {
   process.exitCode = await onEveryRank(plan, { ...options, signal }, async (leader) => {
     const end = await runPlan(plan, { ...options, signal, leader }, resumed);
     const violations = checkGate(gate, end.folder.read(), plan);
-    const json = { ...runJson(end), violations };
-    if (!options.json)
-      answer(options, null, () => [...describeEnd(end, plan.scope.untilWorking), ...describeViolations(violations)]);
+    const comparison = original && compareWithBundle(original, end.folder.read());
+    const json = { ...runJson(end), violations, comparison };
+    if (!options.json) {
+      answer(options, null, () => [
+        ...describeEnd(end, plan.scope.untilWorking),
+        ...describeViolations(violations),
+        ...(comparison ? ["", ...renderTerminal(describeComparison(comparison))] : []),
+      ]);
+    }
     let uploads: Upload[] | undefined;
     try {
       if (hub && end.stopped !== "interrupted")
@@ -91,7 +117,12 @@ async function run(suite: string | undefined, options: Options): Promise<void> {
       tell(`The run is kept. Send it later with: knowngood upload ${end.folder.header.id}`);
       throw error;
     } finally {
-      if (options.json || uploads) answer(options, { ...json, uploads }, () => describeReceipts(uploads ?? []));
+      const contributions = hub && uploads && (await findContributions(uploads, hub));
+      const describe = (): string[] => [
+        ...describeReceipts(uploads ?? []),
+        ...describeContributions(contributions ?? []),
+      ];
+      if (options.json || uploads) answer(options, { ...json, uploads, contributions }, describe);
     }
     if (end.stopped === "interrupted") return EXIT.interrupted;
     return violations?.length ? EXIT.gate : end.stopped && end.stopped !== "max-time" ? EXIT.failed : 0;

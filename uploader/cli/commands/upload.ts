@@ -1,4 +1,6 @@
 import type { Command } from "commander";
+import { findContributions } from "../../contribute/contribution.ts";
+import { describeContributions } from "../../contribute/describe.ts";
 import { EXIT, InputError } from "../../errors.ts";
 import { HubClient } from "../../hub/client.ts";
 import { listWaiting, sendWaiting } from "../../hub/outbox.ts";
@@ -21,8 +23,11 @@ export function register(program: Command): void {
       const uploads = await (options.waiting ? sendWaiting(hub) : publishAll(wanted, hub, options));
       const waiting = listWaiting(hub);
       if (options.waiting && waiting.length > 0) process.exitCode = EXIT.failed;
-      answer(options, { uploads, waiting }, () =>
-        uploads.length > 0 ? describeReceipts(uploads) : ["Nothing was sent."],
+      const contributions = await findContributions(uploads, hub);
+      answer(options, { uploads, waiting, contributions }, () =>
+        uploads.length > 0
+          ? [...describeReceipts(uploads), ...describeContributions(contributions)]
+          : ["Nothing was sent."],
       );
     });
 }

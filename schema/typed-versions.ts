@@ -1,0 +1,40 @@
+import { Version } from "./identifiers.ts";
+
+// Versions as people and package managers write them. Undefined where the text holds none.
+
+/** Longer than any path of a package. */
+const MAX_TYPED = 500;
+
+const PACKAGE_FILE = /(\.rpm|-(x86_64|aarch64|any)\.pkg\.tar(\.\w+)?|_(amd64|arm64|all)\.deb)$/;
+
+/** The release that `uname -r` would print, or a series such as 6.18. */
+export function readKernel(typed: string): string | undefined {
+  // `uname -a` puts the host's name before the release, and a name may end like one.
+  const text = typed.replace(/^Linux \S+ (?=\d\S* #)/, "");
+  // A first number of two digits is a distribution's, as in linux-image-generic-hwe-24.04.
+  const found = findInWords(text, /(?:^v?|[-_:=]v?)([3-9]\.(?:0|[1-9]\d?)(?!\d).*)/i);
+  const release = found
+    // Debian puts the package's own version after the release.
+    ?.replace(/(?<!x86|el\d{1,2})[_=].*$/, "")
+    .replace(/\.[xy]$|-(un)?signed$|:(amd64|arm64)$/, "")
+    .replace(/^(\d\.\d+)[-.~]?rc(\d)/i, "$1.0-rc$2")
+    // Arch's package 6.18.4.arch1-1 is the release 6.18.4-arch1-1.
+    .replace(/^(\d\.\d+)(?=\.(arch|zen|hardened))/, "$1.0")
+    .replace(/\.(?=(arch|zen|hardened)\d)/, "-");
+  return release && /^\d\.\d+(\.\d{1,4}(?!\d)|$)/.test(release) ? Version.safeParse(release).data : undefined;
+}
+
+/** A package's version, or its date as YYYYMMDD. */
+export function readFirmware(typed: string): string | undefined {
+  const text = typed.replace(/%3a/i, ":").replace(/(20\d\d)[-./](\d\d)[-./](\d\d)(?!\d)/, "$1$2$3");
+  const version = findInWords(text, /(?:^v?|[-_:=])(20\d{6}(?!\d).*)/i)?.replace(/\.noarch$/, "");
+  const day = version?.replace(/^(\d{4})(\d\d)(\d\d).*/, "$1-$2-$3") ?? "";
+  const isDate = !Number.isNaN(Date.parse(day)) && new Date(day).toISOString().startsWith(day);
+  return isDate ? Version.safeParse(version).data : undefined;
+}
+
+function findInWords(typed: string, pattern: RegExp): string | undefined {
+  if (typed.length > MAX_TYPED) return undefined;
+  const words = typed.split(/[\s"',]+/).map((word) => word.slice(word.lastIndexOf("/") + 1).replace(PACKAGE_FILE, ""));
+  return words.map((word) => word.match(pattern)?.[1]).find(Boolean);
+}

@@ -1,0 +1,54 @@
+import { MatrixCell, pageOf } from "../../schema/api.ts";
+import type { EvidenceFilter, SetupFilter } from "../../schema/matrix.ts";
+import type { Query } from "../../web/links.ts";
+import type { HubClient } from "../hub/client.ts";
+import { shippedKnowledge } from "../profiles/knowledge.ts";
+import { consult, type Source } from "./source.ts";
+import { findSubjects, type Subject, type SubjectOptions } from "./subject.ts";
+
+export interface MatrixOptions extends SubjectOptions, SetupFilter, EvidenceFilter {
+  hub?: string;
+}
+
+export interface Cells {
+  items: MatrixCell[];
+  /** False where the hub has older cells than these. */
+  complete: boolean;
+}
+
+/** More than a terminal's scrollback is good for. */
+const MAX_PAGES = 5;
+
+/** The cells of this machine's GPUs, or of the one that is named. A machine without a GPU gets those of all. */
+export async function findCells(options: MatrixOptions): Promise<{ matrix: Source & Cells; subjects: Subject[] }> {
+  const { kernel, firmware, stack, workload, origin } = options;
+  const subjects = await findSubjects(options);
+  const isAll = !options.gpu && subjects.every(({ model }) => model.kind === "cpu");
+  const gpus = isAll ? [undefined] : subjects.map(({ model }) => model.id);
+  const filters = gpus.map((gpu) => ({ gpu, kernel, firmware, stack, workload, origin }));
+  const matrix = await consult(
+    options.hub,
+    async (hub) => {
+      const found = await Promise.all(filters.map((filter) => fetchCells(hub, filter)));
+      return { items: found.flatMap(({ items }) => items), complete: found.every(({ complete }) => complete) };
+    },
+    () => ({ items: filters.flatMap((filter) => shippedKnowledge(filter).cells), complete: true }),
+  );
+  return { matrix, subjects };
+}
+
+async function fetchCells(hub: HubClient, filter: Query): Promise<Cells> {
+  const items: MatrixCell[] = [];
+  let cursor: string | null = null;
+  for (let pages = 0; pages < MAX_PAGES; pages += 1) {
+    const page: { items: MatrixCell[]; next: string | null } = await hub.ask(
+      "/matrix",
+      { ...filter, limit: "200", cursor },
+      pageOf(MatrixCell),
+    );
+    items.push(...page.items);
+    cursor = page.next;
+    if (cursor === null) break;
+  }
+  return { items, complete: cursor === null };
+}

@@ -1,0 +1,29 @@
+import type { Command } from "commander";
+import { type CheckOptions, check } from "../../ask/check.ts";
+import { describeCheck } from "../../ask/describe-check.ts";
+import { EXIT } from "../../errors.ts";
+import { answer } from "../../terminal/output.ts";
+import { defineCommand, type JsonOption } from "../options.ts";
+import { addSubjectOptions, firmwareOption, kernelOption } from "../question-options.ts";
+
+export function register(program: Command): void {
+  const command = defineCommand(program, "check", "say what a kernel or firmware would break or fix; 3 on breakage", [
+    "check --kernel 6.18.4",
+    "check --firmware 2025-11-25 --stack 'rocm-7*'",
+    "check --gpu gfx1151 --from-kernel 6.17.9 --kernel linux-image-6.18.5+deb14-amd64",
+  ])
+    .addOption(kernelOption("--kernel", "the kernel to move to; a series stands for its newest release"))
+    .addOption(firmwareOption("--firmware", "the firmware package to move to"))
+    .addOption(kernelOption("--from-kernel", "the kernel to move from (default: this machine's)"))
+    .addOption(firmwareOption("--from-firmware", "the firmware to move from (default: this machine's)"))
+    .option(
+      "--stack <stack>",
+      "a stack to check; * matches any text; may be repeated (default: those that have run here, or all)",
+      (stack: string, earlier: string[] = []) => [...earlier, stack],
+    );
+  addSubjectOptions(command).action(async (options: JsonOption & CheckOptions) => {
+    const found = await check(options);
+    answer(options, found, () => describeCheck(found));
+    if (found.outcome === "breaks") process.exitCode = EXIT.gate;
+  });
+}

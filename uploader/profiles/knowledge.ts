@@ -1,0 +1,23 @@
+import type { Catalogue } from "../../schema/catalogue.ts";
+import type { Knowledge } from "../../schema/evidence.ts";
+import { type EvidenceFilter, matchesSetup, type SetupFilter, viewCell } from "../../schema/matrix.ts";
+import { filePublished, Report } from "../../schema/published.ts";
+import { advisories } from "./advisories.ts";
+import { hardwareProfiles } from "./hardware.ts";
+import { once, profileFolder } from "./load.ts";
+import { knownVariables } from "./settings.ts";
+import { stackProfiles } from "./stacks.ts";
+
+const reports = profileFolder("published", Report);
+
+export const catalogue = once((): Catalogue => ({ stacks: stackProfiles(), variables: knownVariables() }));
+
+/** What is known without a hub. `gpu` is a model's ID or a gfx target. */
+export function shippedKnowledge(filter: { gpu?: string } & SetupFilter & EvidenceFilter): Knowledge {
+  const cells = filePublished(reports(), hardwareProfiles())
+    .filter(({ gpu }) => filter.gpu === undefined || [gpu.id, gpu.gfx].includes(filter.gpu))
+    .filter((cell) => matchesSetup(cell, filter))
+    .map((cell) => viewCell(cell, filter, advisories()))
+    .filter(({ verdicts }) => verdicts.length > 0);
+  return { ...catalogue(), advisories: advisories(), cells };
+}
