@@ -37,6 +37,8 @@ async function* readLines(path: string): AsyncGenerator<string> {
   let decoder: InstanceType<typeof TextDecoder> | undefined;
   let rest = "";
   for await (const chunk of createReadStream(path, { highWaterMark: 2 ** 20 })) {
+    if (!decoder && chunk[0] === 0x1f && chunk[1] === 0x8b)
+      throw new InputError(`${path} is compressed. Unpack it with gunzip, and load what that gives.`);
     // An export starts with ASCII, so a zero among the first bytes means UTF-16.
     const zero = chunk.subarray(0, 4).indexOf(0);
     decoder ??= new TextDecoder(zero < 0 ? "utf-8" : zero % 2 === 1 ? "utf-16le" : "utf-16be");

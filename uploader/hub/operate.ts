@@ -4,6 +4,7 @@ import { pageOf } from "../../schema/api.ts";
 import { compareText } from "../../schema/collections.ts";
 import { Applied, type RecordEntry, RecordName, RecordType } from "../../schema/record.ts";
 import { CommandError, InputError } from "../errors.ts";
+import { findOutputFile } from "../state/output-file.ts";
 import { tell } from "../terminal/output.ts";
 import { printable } from "../terminal/text.ts";
 import { type HubClient, RefusedError } from "./client.ts";
@@ -24,8 +25,9 @@ export async function decide(hub: HubClient, decision: RecordEntry): Promise<{ c
 }
 
 /** Writes the record as NDJSON. Without the operator's token, what is hidden or blocked is left out. */
-export async function exportTo(hub: HubClient, path: string): Promise<{ entries: number; whole: boolean }> {
+export async function exportTo(hub: HubClient, given: string): Promise<{ entries: number; whole: boolean }> {
   const token = readToken();
+  const path = findOutputFile(given);
   // An earlier backup is replaced only by a whole one.
   const draft = `${path}.part`;
   const file = await open(draft, "w");

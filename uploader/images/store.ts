@@ -8,6 +8,7 @@ import { dial, type Engine } from "../engine/connect.ts";
 import { BuildFailure, followProgress, IMAGE_PREFIX, inspectImage } from "../engine/images.ts";
 import { CommandError, InputError, messageOf } from "../errors.ts";
 import { buildsFor, type ImageNeed, imageFor } from "../run/image.ts";
+import { findOutputFile } from "../state/output-file.ts";
 import { describeRecipe } from "./recipes.ts";
 
 export interface StoredImage {
@@ -54,7 +55,8 @@ export async function removeImages(engine: Engine, images: StoredImage[]): Promi
 }
 
 /** Writes the built images among `recipes` into one archive, and gives their tags. */
-export async function saveImages(engine: Engine, recipes: ImageNeed[], file: string): Promise<string[]> {
+export async function saveImages(engine: Engine, recipes: ImageNeed[], given: string): Promise<string[]> {
+  const file = findOutputFile(given);
   const tags: string[] = [];
   for (const tag of new Set(recipes.flatMap((recipe) => imageFor(recipe) ?? []))) {
     if (await inspectImage(engine, tag)) tags.push(tag);

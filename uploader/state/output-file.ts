@@ -1,0 +1,16 @@
+import { realpathSync, statSync } from "node:fs";
+import { dirname } from "node:path";
+import { InputError } from "../errors.ts";
+
+/** The file that a finished draft may be renamed to. A rename would replace a link or a device, not write through it. */
+export function findOutputFile(path: string): string {
+  const found = statSync(path, { throwIfNoEntry: false });
+  if (found?.isFile()) return realpathSync(path);
+  if (found)
+    throw new InputError(
+      `Cannot write ${path}: it is ${found.isDirectory() ? "a folder" : "a device or a pipe"}. Name a file.`,
+    );
+  if (!statSync(dirname(path), { throwIfNoEntry: false }))
+    throw new InputError(`Cannot write ${path}: there is no folder ${dirname(path)}.`);
+  return path;
+}
