@@ -1,5 +1,6 @@
 import { groupBy, unique } from "../../schema/collections.ts";
 import { PHASES } from "../../schema/result.ts";
+import { NewerFormatError } from "../errors.ts";
 import { findSuite, parseSuite } from "../plan/suite.ts";
 import { failureCategories } from "../profiles/failures.ts";
 import { hardwareProfiles } from "../profiles/hardware.ts";
@@ -87,7 +88,8 @@ function describeRun(id: string): Record<string, unknown> {
   try {
     const { suite, setup, results, complete } = RunFolder.open(id).read();
     return { id, suite: suite.name, kernel: setup.kernel.release, results: results.length, complete };
-  } catch {
+  } catch (error) {
+    if (error instanceof NewerFormatError) return { id, complete: false, newer: true, suite: "(needs an upgrade)" };
     return { id, complete: false, damaged: true, suite: "(damaged)" };
   }
 }
