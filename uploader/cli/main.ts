@@ -26,6 +26,7 @@ const COMMANDS = [
   "list",
   "images",
   "models",
+  "completion",
 ];
 
 // A reader that leaves early, as `head` does, or a terminal that closes, must not end a run.
@@ -37,7 +38,9 @@ for (const stream of [process.stdout, process.stderr]) {
 
 try {
   if (Object.keys(process.env).some((name) => /^https?_proxy$/i.test(name))) (await import("./proxy.ts")).useProxy();
-  await (await buildProgram(process.argv[2] ?? "")).parseAsync();
+  const [first = "", ...rest] = process.argv.slice(2);
+  if (first === "__complete") await completeLine(rest);
+  else await (await buildProgram(first)).parseAsync();
 } catch (error) {
   process.exitCode = report(error);
 }
@@ -46,6 +49,7 @@ async function buildProgram(first: string): Promise<Command> {
   const program = new Command("knowngood")
     .description("Find out which kernel, firmware and ROCm or Vulkan stack work together on this machine.")
     .version(VERSION)
+    .addHelpText("after", "\nExamples:\n  knowngood doctor\n  knowngood run --until-working\n  knowngood report")
     .exitOverride();
   if (["--version", "-V"].includes(first)) return program;
   for (const name of COMMANDS.includes(first) ? [first] : COMMANDS) {
@@ -53,6 +57,13 @@ async function buildProgram(first: string): Promise<Command> {
     command.register(program);
   }
   return program;
+}
+
+/** Answers the scripts of `completion`. */
+async function completeLine(words: string[]): Promise<void> {
+  const { reply } = await import("../completion/reply.ts");
+  const program = await buildProgram(words.length > 1 ? (words[0] ?? "") : "");
+  process.stdout.write(await reply(program, words));
 }
 
 function report(error: unknown): number {

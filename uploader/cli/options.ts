@@ -12,11 +12,14 @@ export function defineCommand(
   examples: string[],
   options?: CommandOptions,
 ): Command {
+  const lines = examples.map((example) => `  knowngood ${example}`);
+  // A group, such as `images`, shows the first example of each of its commands.
+  if (parent.parent) parent.addHelpText("after", `${parent.commands.length === 0 ? "\nExamples:\n" : ""}${lines[0]}`);
   return parent
     .command(usage, options)
     .description(summary)
     .option("--json", "print JSON on stdout; progress goes to stderr")
-    .addHelpText("after", `\nExamples:\n${examples.map((example) => `  knowngood ${example}`).join("\n")}`);
+    .addHelpText("after", `\nExamples:\n${lines.join("\n")}`);
 }
 
 export function engineOption(): Option {
