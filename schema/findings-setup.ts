@@ -8,8 +8,10 @@ export interface Difference {
   values: { value: string | null; runs: string[] }[];
 }
 
+type Side = Pick<Run, "id" | "setup" | "tool" | "results">;
+
 /** What differs among the setups of runs, and among the versions observed in stacks that they share. */
-export function findDifferences(runs: readonly Run[]): Difference[] {
+export function findDifferences(runs: readonly Side[]): Difference[] {
   const setups = runs.map((run) => ({ run: run.id, facts: listSetupFacts(run) }));
   const versions = runs.map((run) => ({ run: run.id, facts: listStackFacts(run) }));
   const names = (of: typeof setups): string[] => unique(of.flatMap(({ facts }) => [...facts.keys()]));
@@ -32,7 +34,7 @@ export function findDifferences(runs: readonly Run[]): Difference[] {
 
 type Fact = [name: string, value: string | number | null | undefined];
 
-function listSetupFacts({ setup, tool }: Run): Map<string, string> {
+function listSetupFacts({ setup, tool }: Side): Map<string, string> {
   const { kernel, firmware, driver, distribution, cpu, gpus, links, bootParameters } = setup;
   const words = (...parts: (string | number | false | null | undefined)[]): string => parts.filter(Boolean).join(" ");
   return collect([
@@ -63,7 +65,7 @@ function listSetupFacts({ setup, tool }: Run): Map<string, string> {
   ]);
 }
 
-function listStackFacts({ results }: Run): Map<string, string> {
+function listStackFacts({ results }: Side): Map<string, string> {
   return collect(
     results.flatMap(({ stack, workload, stackVersion, observed }): Fact[] => [
       [`${stack}: version`, stackVersion],

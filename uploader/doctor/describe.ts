@@ -1,72 +1,93 @@
-import { describeRecord, groupBy } from "../../schema/collections.ts";
-import type { Link } from "../../schema/setup.ts";
-import { describeGpu, plural } from "../../web/format.ts";
+import { formatTime } from "../../web/format.ts";
+import type { Installed } from "../fingerprint/software.ts";
 import { colour, paragraph } from "../terminal/output.ts";
 import { printable } from "../terminal/text.ts";
+import { type Advice, describeAffected, type HostSoftware } from "./advice.ts";
+import type { LastGoodRun } from "./changes.ts";
+import type { Check, Commands } from "./check.ts";
 import type { Examination } from "./examine.ts";
+import { describeChange, describeTorch, type Fact, listSetupFacts, NAME_WIDTH } from "./facts.ts";
 
-const INDENT = 12;
+const INDENT = 6;
 
+/** What is wrong comes last, where a terminal leaves it in sight. */
 export function describeExamination(found: Examination): string[] {
-  const { distribution, cpu, kernel, driver, firmware, bootParameters, readiness, advisories } = found;
-  const join = (...parts: (string | number | false | null)[]): string => parts.filter(Boolean).join(" ");
+  const { software, lastGoodRun, readiness, advisories } = found;
+  const inOrder = [...readiness.filter(({ ok }) => ok), ...readiness.filter(({ ok }) => !ok)];
   return [
-    field("System", join(distribution.id, distribution.version)),
-    field(
-      "CPU",
-      [cpu.model, cpu.threads && plural(cpu.threads, "thread"), cpu.memoryGib && `${cpu.memoryGib} GiB`]
-        .filter(Boolean)
-        .join(", "),
+    ...[...listSetupFacts(found), ...listSoftwareFacts(software)].flatMap(describeFact),
+    ...(lastGoodRun ? describeChanges(lastGoodRun) : []),
+    ...section("Readiness", inOrder.flatMap(describeCheck)),
+    ...section(
+      "Advisories",
+      advisories.flatMap((advice) => describeAdvice(advice, found.firmware.shadowed)),
     ),
-    field("Kernel", kernel.release),
-    field("Driver", join(driver.kind, driver.version)),
-    field("Firmware", join(firmware.packageName, firmware.package, firmware.shadowed && "(shadowed)")),
-    field("Boot", describeRecord(bootParameters) || (kernel.release && "no GPU parameters")),
-    ...describeGpus(found),
-    ...(found.links.length > 0 ? [field("Links", describeLinks(found.links))] : []),
-    ...(readiness.length > 0 ? ["", colour.bold("Readiness")] : []),
-    ...readiness.flatMap(({ ok, summary, fix }) => [
-      item(ok ? colour.green("ok") : colour.yellow("!!"), summary),
-      ...(fix ? [paragraph(colour.cyan(printable(fix)), 6)] : []),
-    ]),
-    ...(advisories.length > 0 ? ["", colour.bold("Advisories")] : []),
-    ...advisories.flatMap(({ title, fix, sources }) => [
-      item(colour.red("!!"), `${title}.`),
-      paragraph(colour.cyan(fix), 6),
-      ...sources.map((source) => paragraph(colour.dim(source), 6)),
-    ]),
   ];
 }
 
-function field(name: string, value: string | null): string {
-  return (
-    colour.bold(name.padEnd(INDENT - 1)) +
-    paragraph(value ? printable(value) : colour.dim("unknown"), INDENT).slice(INDENT - 1)
+function listSoftwareFacts({ rocm, mesa, pytorch, python }: HostSoftware): Fact[] {
+  const installed = (it: Installed | null): string[] => [it ? `${it.version} (${it.from})` : "none found"];
+  const lacking = python ? [`none found by ${python}`, "--python PATH looks into another environment"] : ["none found"];
+  return [
+    ["ROCm", installed(rocm)],
+    ["Mesa", installed(mesa)],
+    ["PyTorch", pytorch ? [describeTorch(pytorch), pytorch.from] : lacking],
+  ];
+}
+
+function describeFact([name, lines]: Fact): string[] {
+  const [first = "", ...rest] = lines.map((line) =>
+    paragraph(line === null ? colour.dim("unknown") : printable(line), NAME_WIDTH),
   );
+  return [colour.bold(name.padEnd(NAME_WIDTH - 1)) + first.slice(NAME_WIDTH - 1), ...rest];
 }
 
-function item(mark: string, text: string): string {
-  return `  ${mark}${paragraph(printable(text), 6).slice(4)}`;
-}
-
-/** Equal GPUs share an entry, so that the one that differs stands out. */
-function describeGpus({ gpus }: Examination): string[] {
-  if (gpus.length === 0) return [field("GPU", "none")];
-  const loaded = (gpu: Examination["gpus"][number]): string => describeRecord(gpu.firmware) || "unknown";
-  return [...groupBy(gpus, (gpu) => `${describeGpu(gpu)} ${loaded(gpu)}`).values()].flatMap((same) => [
-    field(`GPU ${toRanges(same.map((gpu) => gpus.indexOf(gpu)))}`, same[0].name),
-    paragraph(describeGpu(same[0]), INDENT),
-    paragraph(`loaded firmware: ${printable(loaded(same[0]))}`, INDENT),
+function describeChanges({ id, startedAt, changes, hasSoftware }: LastGoodRun): string[] {
+  return section("Changed since the last good run", [
+    paragraph(
+      colour.dim(
+        `${printable(id)}, ${formatTime(startedAt)}${hasSoftware ? "" : ". It did not record the host's software."}`,
+      ),
+      INDENT,
+    ),
+    ...changes.map((change) => item(colour.yellow("->"), describeChange(change))),
+    ...(changes.length === 0 ? [item(colour.green("ok"), "Nothing that doctor can see.")] : []),
   ]);
 }
 
-function toRanges(numbers: number[]): string {
-  const runs = groupBy(numbers, (number) => number - numbers.indexOf(number));
-  return [...runs.values()].map((run) => (run.length > 1 ? `${run[0]}-${run.at(-1)}` : run[0])).join(",");
+function describeCheck({ ok, summary, fix, commands }: Check): string[] {
+  return [
+    item(ok ? colour.green("ok") : colour.yellow("!!"), summary),
+    ...(fix ? [paragraph(colour.cyan(printable(fix)), INDENT)] : []),
+    ...describeCommands(commands ?? null),
+  ];
 }
 
-function describeLinks(links: Link[]): string {
-  const kind = ({ type, to, bandwidthGbps }: Link): string =>
-    `${type} ${to === null ? "to the host" : "between GPUs"}${bandwidthGbps ? ` at ${bandwidthGbps} GB/s` : ""}`;
-  return [...groupBy(links, kind)].map(([name, same]) => `${same.length} x ${name}`).join(", ");
+function describeAdvice(advice: Advice, isShadowed: boolean): string[] {
+  const { title, severity, fix, remedies, sources, affects } = advice;
+  const verdicts = Object.values(affects);
+  const isSpared = verdicts.length > 0 && verdicts.every((is) => is === false);
+  const mark = isSpared ? colour.dim("--") : severity === "breaks" ? colour.red("!!") : colour.yellow("!!");
+  const isMoot = isShadowed && remedies.some(({ kind }) => kind === "firmware");
+  return [
+    item(mark, [`${title}.`, ...describeAffected(advice)].join(" ")),
+    paragraph(colour.cyan(`${fix}${isMoot ? " First remove the files that shadow the package." : ""}`), INDENT),
+    ...(isSpared ? [] : remedies.flatMap(({ commands }) => describeCommands(commands))),
+    ...sources.map((source) => paragraph(colour.dim(source), INDENT)),
+  ];
+}
+
+/** A command is never folded, so that it can be copied. */
+function describeCommands(commands: Commands | null): string[] {
+  if (!commands) return [];
+  const lines = [...commands.apply.map(printable), ...commands.undo.map((line) => colour.dim(`# undo: ${line}`))];
+  return lines.map((line) => " ".repeat(INDENT + 2) + line);
+}
+
+function section(title: string, lines: string[]): string[] {
+  return lines.length > 0 ? ["", colour.bold(title), ...lines] : [];
+}
+
+function item(mark: string, text: string): string {
+  return `  ${mark}${paragraph(printable(text), INDENT).slice(4)}`;
 }

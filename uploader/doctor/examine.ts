@@ -1,31 +1,37 @@
-import { existsSync, statfsSync } from "node:fs";
-import { dirname } from "node:path";
+import { existsSync, realpathSync, statfsSync } from "node:fs";
+import { dirname, resolve } from "node:path";
 import which from "which";
-import type { Advisory } from "../../schema/advisory.ts";
 import { identifyGpu } from "../../schema/hardware.ts";
 import type { LocalGpu, LocalSetup } from "../../schema/run.ts";
 import { formatBytes } from "../../web/format.ts";
-import { type Engine, findEngine } from "../engine/connect.ts";
+import { checkEngineChoice, type Engine, findEngine } from "../engine/connect.ts";
+import { InputError } from "../errors.ts";
 import { fingerprint } from "../fingerprint/index.ts";
-import { findRpmDatabase } from "../fingerprint/packages.ts";
+import { readSoftware } from "../fingerprint/software.ts";
 import type { Sysroot } from "../fingerprint/sysroot.ts";
-import { matchAdvisories } from "../profiles/advisories.ts";
+import { findInterpreter, listEnvironments } from "../plan/python.ts";
 import { hardwareProfiles } from "../profiles/hardware.ts";
 import { statePath } from "../state/paths.ts";
-import { deviceNodes, findDeviceObstacle, type Obstacle } from "./devices.ts";
-
-/** One thing that a run needs. `fix` is null where it is in order. */
-export interface Check {
-  id: string;
-  ok: boolean;
-  summary: string;
-  fix: string | null;
-}
+import { type Advice, advise, type HostSoftware } from "./advice.ts";
+import { compareWithLastGood, type LastGoodRun } from "./changes.ts";
+import { blocked, blockedOpenly, type Check, passed } from "./check.ts";
+import { deviceNodes, findDeviceObstacle } from "./devices.ts";
+import { checkFirmware } from "./firmware.ts";
+import { checkGtt } from "./memory.ts";
+import { checkOverride } from "./override.ts";
+import { checkTorch, tryTorch } from "./torch.ts";
 
 export interface Examination extends LocalSetup {
   gpus: (LocalGpu & { model: string; name: string })[];
+  software: HostSoftware;
+  lastGoodRun: LastGoodRun | null;
   readiness: Check[];
-  advisories: Pick<Advisory, "id" | "title" | "fix" | "sources">[];
+  advisories: Advice[];
+}
+
+export interface ExamineOptions {
+  engine: string;
+  python?: string;
 }
 
 /** A ROCm image takes about this much. */
@@ -33,17 +39,32 @@ const IMAGE_BYTES = 30 * 2 ** 30;
 const RUN_BYTES = 2 ** 30;
 
 /** Under a system root, only what its files can tell is checked: the engine and the disk would be this machine's. */
-export async function examine(system: Sysroot, engineChoice: string): Promise<Examination> {
-  const [setup, search] = await Promise.all([
+export async function examine(system: Sysroot, options: ExamineOptions): Promise<Examination> {
+  checkEngineChoice(options.engine);
+  const python = await choosePython(system, options.python);
+  const environments = python ? listEnvironments([python]) : [];
+  const [setup, installed, trial, search] = await Promise.all([
     fingerprint(system),
-    system.isLive ? findEngine(engineChoice) : undefined,
+    readSoftware(system, []),
+    python ? tryTorch(python) : null,
+    system.isLive ? findEngine(options.engine) : undefined,
   ]);
   const engine = search?.engine ?? null;
   await engine?.close();
-  const readiness = [...checkGpus(setup, system, engine), ...checkFirmware(setup, system)];
+  const pytorch = trial ? trial.torch : (Object.values(installed.environments).find(Boolean) ?? null);
+  const software = { rocm: installed.rocm, mesa: installed.mesa, pytorch, python };
+  const readiness = [
+    ...checkGpus(setup, system, engine),
+    ...checkFirmware(setup, system),
+    ...checkGtt(setup, system),
+    ...checkOverride(setup, system, environments),
+    ...checkTorch(pytorch, trial, setup),
+  ];
   if (search) {
     readiness.push(
-      search.engine ? passed("engine", describeEngine(search.engine)) : blocked("engine", search),
+      search.engine
+        ? passed("engine", describeEngine(search.engine))
+        : blocked("engine", search, "No container engine is in use."),
       await checkCompiler(setup),
       checkDisk("disk", statePath("data"), RUN_BYTES, "Free some space, or set KNOWNGOOD_HOME to a larger disk."),
     );
@@ -57,22 +78,29 @@ export async function examine(system: Sysroot, engineChoice: string): Promise<Ex
     const { id, name } = identifyGpu(gpu, hardwareProfiles());
     return { model: id, name, ...gpu };
   });
-  const advisories = matchAdvisories(setup).map(({ id, title, fix, sources }) => ({ id, title, fix, sources }));
-  return { ...setup, gpus, readiness, advisories };
+  const lastGoodRun = await compareWithLastGood(setup, system);
+  return { ...setup, gpus, software, lastGoodRun, readiness, advisories: advise(setup, software, system) };
 }
 
-function passed(id: string, summary: string): Check {
-  return { id, ok: true, summary, fix: null };
-}
-
-function blocked(id: string, { problem, fix }: Obstacle): Check {
-  return { id, ok: false, summary: problem, fix };
+/** Another system's programs are never run, and this one's python3 says nothing about it. */
+async function choosePython(system: Sysroot, given: string | undefined): Promise<string | null> {
+  if (given === undefined) {
+    const usual = system.isLive ? await which("python3", { nothrow: true }) : null;
+    return usual && resolve(usual);
+  }
+  const python = findInterpreter(given);
+  const isInside = (path: string): boolean => `${realpathSync(path)}/`.startsWith(`${realpathSync(system.root)}/`);
+  if (!system.isLive && [python, dirname(python)].some(isInside))
+    throw new InputError(
+      `--python ${given} is under --sysroot, whose programs are never run. Leave out one of the two.`,
+    );
+  return python;
 }
 
 function checkGpus({ gpus }: LocalSetup, system: Sysroot, engine: Engine | null): Check[] {
   if (gpus.length === 0) {
     return [
-      blocked("gpu", {
+      blockedOpenly("gpu", {
         problem: "No GPU was found, so only CPU stacks run.",
         fix: "If there is one, see whether lspci -nn lists it.",
       }),
@@ -80,7 +108,7 @@ function checkGpus({ gpus }: LocalSetup, system: Sysroot, engine: Engine | null)
   }
   const undriven = gpus.filter(({ ordinal, vendor }) => ordinal === null && (vendor === "amd" || system.isLive));
   const checks = undriven.map((gpu) =>
-    blocked("driver", {
+    blockedOpenly("driver", {
       problem: `No compute driver offers GPU ${gpus.indexOf(gpu)}.`,
       fix:
         gpu.vendor === "amd"
@@ -97,25 +125,9 @@ function checkGpus({ gpus }: LocalSetup, system: Sysroot, engine: Engine | null)
   const obstacle = findDeviceObstacle(nodes, system, null) ?? findDeviceObstacle(nodes, system, engine);
   return [
     ...checks,
-    obstacle ? blocked("devices", obstacle) : passed("devices", "You can open /dev/kfd and the render nodes."),
-  ];
-}
-
-function checkFirmware({ firmware, gpus }: LocalSetup, system: Sysroot): Check[] {
-  if (!gpus.some(({ vendor }) => vendor === "amd")) return [];
-  const loaded = "Results are filed under the loaded version.";
-  if (firmware.changedSinceBoot)
-    return [blocked("firmware", { problem: `The firmware package changed after boot. ${loaded}`, fix: "Reboot." })];
-  if (firmware.shadowed) {
-    const fix = "To use the package's, remove amdgpu-dkms-firmware or /lib/firmware/updates/amdgpu, and reboot.";
-    return [blocked("firmware", { problem: `Other files shadow the firmware package. ${loaded}`, fix })];
-  }
-  if (firmware.package || !findRpmDatabase(system) || which.sync("rpm", { nothrow: true })) return [];
-  return [
-    blocked("firmware", {
-      problem: "The package database cannot be read without rpm.",
-      fix: "Install rpm on this machine.",
-    }),
+    obstacle
+      ? blocked("devices", obstacle, "The GPU's device nodes cannot be opened.")
+      : passed("devices", "You can open /dev/kfd and the render nodes."),
   ];
 }
 
@@ -137,7 +149,7 @@ async function checkCompiler({ distribution }: LocalSetup): Promise<Check> {
   const command = Object.entries(commands).find(([family]) =>
     [distribution.id, ...distribution.like].includes(family),
   )?.[1];
-  return blocked("compiler", {
+  return blockedOpenly("compiler", {
     problem: "There is no C++ compiler, so nothing is measured on the host's CPU.",
     fix: command ? `Run sudo ${command}.` : "Install g++ or clang++, or name one in CXX.",
   });
@@ -146,7 +158,9 @@ async function checkCompiler({ distribution }: LocalSetup): Promise<Check> {
 function checkDisk(id: string, path: string, wanted: number, fix: string): Check {
   const free = freeBytes(path);
   const summary = `${formatBytes(free)} free for ${path}.`;
-  return free >= wanted ? passed(id, summary) : blocked(id, { problem: `Only ${summary}`, fix });
+  return free >= wanted
+    ? passed(id, summary)
+    : blocked(id, { problem: `Only ${summary}`, fix }, "Disk space is short.");
 }
 
 export function freeBytes(path: string): number {

@@ -20,17 +20,21 @@ export async function readFirmware(system: Sysroot, release: string | null): Pro
   return {
     package: installed?.version ?? null,
     packageName: installed?.name ?? null,
-    shadowed: isShadowed(system, release),
+    shadowed: findShadows(system, release).length > 0,
     changedSinceBoot: bootedAt !== null && (installed?.installedAt ?? 0) > bootedAt,
   };
 }
 
 /** The kernel searches these before /lib/firmware. amdgpu-dkms-firmware installs into `updates`. */
-function isShadowed(system: Sysroot, release: string | null): boolean {
+export function findShadows(system: Sysroot, release: string | null): string[] {
   const folders = ["/lib/firmware", "/usr/lib/firmware"].flatMap((base) => [
     `${base}/updates`,
     ...(release ? [`${base}/updates/${release}`, `${base}/${release}`] : []),
   ]);
   const chosen = system.read("/sys/module/firmware_class/parameters/path");
-  return [...folders, ...(chosen ? [chosen] : [])].some((folder) => system.list(`${folder}/amdgpu`).length > 0);
+  const found = [...folders, ...(chosen ? [chosen] : [])]
+    .map((folder) => `${folder}/amdgpu`)
+    .filter((folder) => system.list(folder).length > 0);
+  // /lib is usually a link to /usr/lib.
+  return found.filter((folder) => !(folder.startsWith("/usr/") && found.includes(folder.slice("/usr".length))));
 }

@@ -22,8 +22,13 @@ export class Sysroot {
   }
 
   read(path: string): string | null {
+    return this.readVerbatim(path)?.trim() || null;
+  }
+
+  /** As `read`, with blank lines kept, so that lines can be counted. */
+  readVerbatim(path: string): string | null {
     if (!this.stat(path)?.isFile()) return null;
-    return attempt(() => readFileSync(this.locate(path), "utf8").replaceAll("\r\n", "\n").trim()) || null;
+    return attempt(() => readFileSync(this.locate(path), "utf8").replaceAll("\r\n", "\n")) ?? null;
   }
 
   /** The names in a folder, with numbers in numeric order. */

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { recordKey } from "../../schema/collections.ts";
 import { PHASES } from "../../schema/result.ts";
 import type { LocalSetup } from "../../schema/run.ts";
+import { overrideTarget } from "../fingerprint/kfd.ts";
 import type { Workload } from "../workloads/workload.ts";
 import { type Case, isSelected } from "./case.ts";
 import { chooseGpus, type Skip } from "./devices.ts";
@@ -136,8 +137,7 @@ function settingsOf(variant: Variant, stack: Stack, workload: Workload): Case["s
 function overriddenGfx(settings: Case["settings"], stack: Stack, { env }: Machine): string | undefined {
   const inherited = isOnHost(stack) ? env.HSA_OVERRIDE_GFX_VERSION : undefined;
   const { "env.HSA_OVERRIDE_GFX_VERSION": version = inherited } = settings;
-  const [, major, minor, stepping] = version?.match(/^(\d{1,2})\.(\d)\.(\d{1,2})$/) ?? [];
-  return major && `gfx${major}${minor}${Number(stepping).toString(16)}`;
+  return overrideTarget(version);
 }
 
 function checkTarget(stack: Stack, workload: Workload, gfx: string | null): Skip | undefined {

@@ -36,9 +36,10 @@ export function findInterpreter(given: string): string {
   return path;
 }
 
-/** The folder of the environment that an interpreter belongs to. */
-export function environmentOf(interpreter: string): string {
-  return dirname(dirname(interpreter));
+/** The folders of the environments that these interpreters and the shell's own python3 belong to. */
+export function listEnvironments(interpreters: string[]): string[] {
+  const usual = which.sync("python3", { nothrow: true });
+  return [...interpreters, ...(usual ? [usual] : [])].map((path) => dirname(dirname(resolve(path))));
 }
 
 /**

@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import { dirname } from "node:path";
 import { execa } from "execa";
 import { mapValues } from "../../schema/collections.ts";
@@ -5,7 +6,9 @@ import { toTimestamp } from "../../schema/identifiers.ts";
 import { RUN_FORMAT, type RunHeader } from "../../schema/run.ts";
 import type { Engine } from "../engine/connect.ts";
 import { identifyMachine } from "../fingerprint/index.ts";
+import { readSoftware } from "../fingerprint/software.ts";
 import type { Plan } from "../plan/plan.ts";
+import { listEnvironments } from "../plan/python.ts";
 import { isSetting } from "../profiles/settings.ts";
 import { VERSION } from "../version.ts";
 import { newRunId, RunFolder } from "./folder.ts";
@@ -28,6 +31,7 @@ export async function startRunFolder(
     suite: {
       name: suite.name,
       path: isShipped ? null : path,
+      sha256: hashSuite(text),
       git: isShipped ? null : await readGitState(dirname(path)),
     },
     labels: suite.labels,
@@ -46,7 +50,17 @@ export async function startRunFolder(
     // Any other value may be a credential, so only its name is kept.
     variables: mapValues(process.env, (value, name) => (isSetting(name) || TOOLCHAIN.test(name) ? value : null)),
   };
-  return RunFolder.create(header, { "suite.yaml": text, "scope.json": scope, "environment.json": environment });
+  const software = await readSoftware(system, listEnvironments(scope.python));
+  return RunFolder.create(header, {
+    "suite.yaml": text,
+    "scope.json": scope,
+    "environment.json": environment,
+    "software.json": software,
+  });
+}
+
+export function hashSuite(text: string): string {
+  return createHash("sha256").update(text).digest("hex");
 }
 
 const TOOLCHAIN =

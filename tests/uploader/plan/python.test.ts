@@ -1,5 +1,5 @@
 import { readFileSync, rmSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { execaSync } from "execa";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Scope } from "../../../uploader/plan/plan.ts";
@@ -23,8 +23,8 @@ test("a broken PyTorch fails with its cause, an absent one is skipped, and neith
     { stack: "python", backend: "hip", stackVersion: "2.7.1+rocm6.3", failure: { category: "missing-shared-library" } },
     { stack: "python-2", status: "skip", note: expect.stringContaining("no torch") },
   ]);
-  const { files } = await me.json(["bundle", "--out", "out"]);
-  const payload = atob(JSON.parse(readFileSync(join(me.folder, files[0]), "utf8")).payload);
+  const { bundles } = await me.json(["bundle", "--out", "out"]);
+  const payload = atob(JSON.parse(readFileSync(resolve(me.folder, bundles[0].path), "utf8")).payload);
   expect(JSON.parse(payload).results.map(({ stack }) => stack)).toEqual(["custom", "custom"]);
   expect(payload).not.toMatch(/zanzibar|quokka|knowngood-test/);
 });

@@ -1,19 +1,36 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { describeExamination } from "../../doctor/describe.ts";
-import { examine } from "../../doctor/examine.ts";
+import { type ExamineOptions, examine } from "../../doctor/examine.ts";
+import { toMarkdown } from "../../doctor/markdown.ts";
 import { Sysroot } from "../../fingerprint/sysroot.ts";
 import { answer } from "../../terminal/output.ts";
 import { defineCommand, engineOption, type JsonOption } from "../options.ts";
 
+interface Options extends JsonOption, ExamineOptions {
+  sysroot?: string;
+  format: "table" | "json" | "md";
+}
+
 export function register(program: Command): void {
-  defineCommand(program, "doctor", "show this machine's setup, and what stands in the way of a run", [
+  defineCommand(program, "doctor", "show this machine's setup, its known problems, and what has changed", [
     "doctor",
+    "doctor --python ~/ComfyUI/venv",
+    "doctor --format md",
     "doctor --sysroot /mnt/other-system --json",
   ])
-    .option("--sysroot <folder>", "read /sys, /proc, /etc and the package database under this folder")
+    .option("--python <path>", "look at the PyTorch of this interpreter, venv or conda environment (default: python3)")
+    .addOption(
+      new Option("--format <format>", "md leaves out private names, and is fit for a public bug report")
+        .choices(["table", "json", "md"])
+        .default("table"),
+    )
+    .option("--sysroot <folder>", "read another system's files under this folder, and run none of its programs")
     .addOption(engineOption())
-    .action(async (options: JsonOption & { sysroot?: string; engine: string }) => {
-      const examination = await examine(new Sysroot(options.sysroot), options.engine);
-      answer(options, examination, () => describeExamination(examination));
+    .action(async (options: Options, command: Command) => {
+      // The JSON holds private names, so it must not pass for the public form.
+      if (options.json && options.format === "md") command.error("error: --json cannot be used with --format md");
+      const examination = await examine(new Sysroot(options.sysroot), options);
+      const describe = options.format === "md" ? toMarkdown : describeExamination;
+      answer({ json: options.json || options.format === "json" }, examination, () => describe(examination));
     });
 }

@@ -1,0 +1,61 @@
+import { type Advisory, affectsStack, type Remedy } from "../../schema/advisory.ts";
+import type { LocalSetup } from "../../schema/run.ts";
+import type { Installed, Torch } from "../fingerprint/software.ts";
+import type { Sysroot } from "../fingerprint/sysroot.ts";
+import { matchAdvisories } from "../profiles/advisories.ts";
+import type { Commands } from "./check.ts";
+import { commandsFor } from "./remedies.ts";
+
+export interface HostSoftware {
+  rocm: Installed | null;
+  mesa: Installed | null;
+  pytorch: Torch | null;
+  /** The interpreter that was asked. Null where none was run. */
+  python: string | null;
+}
+
+/** An advisory, as it bears on this machine. */
+export interface Advice extends Pick<Advisory, "id" | "title" | "severity" | "fix" | "sources"> {
+  remedies: (Pick<Remedy, "kind" | "summary"> & { commands: Commands | null })[];
+  /** For one that holds only for some ROCm versions: whether it does for the host's. What is not known is left out. */
+  affects: { ROCm?: boolean; PyTorch?: boolean };
+}
+
+export function advise(setup: LocalSetup, software: HostSoftware, system: Sysroot): Advice[] {
+  return matchAdvisories(setup).map((advisory) => {
+    const { id, title, severity, fix, sources } = advisory;
+    const remedies = advisory.remedies.map((remedy) => ({
+      kind: remedy.kind,
+      summary: remedy.summary,
+      commands: commandsFor(remedy, setup, system),
+    }));
+    return { id, title, severity, fix, sources, remedies, affects: findAffected(advisory, software, setup) };
+  });
+}
+
+function findAffected(advisory: Advisory, { rocm, pytorch }: HostSoftware, setup: LocalSetup): Advice["affects"] {
+  if (advisory.affects.rocmBelow === undefined) return {};
+  const judge = (versionFrom: string, version: string | null, isPackaged: boolean): boolean | undefined => {
+    const stack = { id: "host-hip", backend: "hip", provides: {}, versionFrom, expect: {} };
+    const isAffected = affectsStack(advisory, stack, version) ?? undefined;
+    // A distribution that is excepted has patched some of its builds, and a version does not tell which.
+    const mayBePatched = isPackaged && advisory.affects.except?.includes(`${setup.distribution.id}-rocm`);
+    return isAffected && mayBePatched ? undefined : isAffected;
+  };
+  const nightly = pytorch?.version.match(/\+rocm(?:sdk)?[\d.]+[a-z]+(20\d{6})/)?.[1];
+  return {
+    ...(rocm && { ROCm: judge("rocm", rocm.version, !rocm.from.startsWith("/")) }),
+    ...(pytorch?.build === "hip" && {
+      PyTorch: nightly
+        ? judge("nightly", nightly, false)
+        : judge("hip", pytorch.hip, pytorch.from.startsWith("/usr/lib")),
+    }),
+  };
+}
+
+/** Such as "The host's PyTorch is affected. The host's ROCm is not affected." */
+export function describeAffected({ affects }: Advice): string[] {
+  return Object.entries(affects).flatMap(([name, is]) =>
+    is === undefined ? [] : `The host's ${name} is ${is ? "" : "not "}affected.`,
+  );
+}

@@ -1,0 +1,77 @@
+import { CUSTOM } from "../../schema/identifiers.ts";
+import type { LocalSetup } from "../../schema/run.ts";
+import { publicVersion } from "../bundle/names.ts";
+import { publicSetup } from "../bundle/redact.ts";
+import { publishableValues } from "../profiles/settings.ts";
+import { VERSION } from "../version.ts";
+import { describeAffected } from "./advice.ts";
+import { type Change, compareSetups, type LastGoodRun } from "./changes.ts";
+import type { Examination } from "./examine.ts";
+import { describeChange, describeTorch, listSetupFacts, NAME_WIDTH } from "./facts.ts";
+
+// This is pasted in public. Every word is fixed text, shipped text, or has passed the allowlists of a bundle.
+
+export function toMarkdown(found: Examination): string[] {
+  const { software, readiness, advisories, lastGoodRun } = found;
+  const { rocm, mesa, pytorch } = software;
+  const setup = forPublic(found);
+  const torch = pytorch && {
+    build: pytorch.build,
+    version: publicVersion(pytorch.version),
+    hip: pytorch.hip && publicVersion(pytorch.hip),
+  };
+  const facts: [string, (string | null)[]][] = [
+    ...listSetupFacts(setup),
+    ["ROCm", [rocm ? publicVersion(rocm.version) : "none found"]],
+    ["Mesa", [mesa ? publicVersion(mesa.version) : "none found"]],
+    ["PyTorch", [torch ? describeTorch(torch) : "none found"]],
+  ];
+  const block = facts.flatMap(([name, lines]) =>
+    lines.map((line, index) => `${(index === 0 ? name : "").padEnd(NAME_WIDTH - 1)} ${line ?? "unknown"}`),
+  );
+  const problems = readiness.filter(({ ok }) => !ok);
+  return [
+    `**knowngood doctor** ${VERSION}`,
+    ...["", "```text", ...block, "```"],
+    ...section(
+      "Problems",
+      problems.map(({ id, publicSummary }) => publicSummary ?? `The check \`${id}\` did not pass.`),
+    ),
+    ...section(
+      "Advisories",
+      advisories.map((it) => [`\`${it.id}\`: ${it.title}.`, ...describeAffected(it), ...it.sources].join(" ")),
+    ),
+    ...(lastGoodRun ? describeChanges(lastGoodRun, setup) : []),
+  ];
+}
+
+function describeChanges({ startedAt, setup: before, changes }: LastGoodRun, setup: LocalSetup): string[] {
+  // The setups are compared anew in their public form, so that no private value has to be recognised.
+  const shown = [...compareSetups(forPublic(before), setup), ...changes.flatMap(publicChange)];
+  const lines = shown.map((change) => `\`${describeChange(change)}\``);
+  if (changes.length > shown.length) lines.push("Something that is not shown in public.");
+  return section(
+    `Changed since the last good run, on ${startedAt.slice(0, 10)}`,
+    lines.length > 0 ? lines : ["Nothing that doctor can see."],
+  );
+}
+
+function publicChange({ kind, fact, before, after }: Change): Change[] {
+  const allowed = kind === "variable" ? publishableValues(fact) : undefined;
+  if (kind !== "software" && !allowed) return [];
+  const hide = (value: string): string => (!allowed ? publicVersion(value) : allowed.test(value) ? value : CUSTOM);
+  return [{ kind, fact, before: before && hide(before), after: after && hide(after) }];
+}
+
+function forPublic(local: LocalSetup): LocalSetup {
+  const setup = publicSetup(local, {});
+  return {
+    ...setup,
+    distribution: { ...setup.distribution, like: [] },
+    gpus: setup.gpus.map((gpu) => ({ ...gpu, address: null, vbios: null, renderNodes: [], ordinal: null })),
+  };
+}
+
+function section(title: string, items: string[]): string[] {
+  return items.length > 0 ? ["", `**${title}**`, "", ...items.map((item) => `- ${item}`)] : [];
+}

@@ -1,0 +1,91 @@
+import { homedir } from "node:os";
+import { unique } from "../../schema/collections.ts";
+import type { LocalSetup } from "../../schema/run.ts";
+import { overrideTarget } from "../fingerprint/kfd.ts";
+import type { Sysroot } from "../fingerprint/sysroot.ts";
+import { blocked, type Check, passed } from "./check.ts";
+
+const NAME = "HSA_OVERRIDE_GFX_VERSION";
+
+/** As sh, csh, fish, pam_env and systemd write it, anywhere on a line that is no comment. */
+const ASSIGNMENT = new RegExp(`(?<![\\w$\\{])${NAME}(?:=| +DEFAULT=|[ \\t]+(?=["']?\\d))["']?([^\\s"';]*)`);
+const MAX_FILE_BYTES = 2 ** 20;
+
+interface Assignment {
+  /** A file and a line. */
+  place: string;
+  value: string;
+}
+
+/** Guides for older ROCm had people pass their GPU off as another, and the variable outlives its reason. */
+export function checkOverride({ gpus }: LocalSetup, system: Sysroot, environments: string[]): Check[] {
+  const own = unique(gpus.flatMap(({ gfx }) => gfx ?? []));
+  const isHarmless = (value: string): boolean => own.length > 0 && own.every((gfx) => gfx === overrideTarget(value));
+  const inShell = process.env[NAME];
+  const written = listStartupFiles(system, environments).flatMap((path) => findAssignments(system, path));
+  const values = [...(inShell === undefined ? [] : [inShell]), ...written.map(({ value }) => value)];
+  const value = values.find((it) => !isHarmless(it));
+  if (values.length === 0) return [];
+  if (value === undefined) return [passed("gfx-override", `${NAME}=${values[0]} names this GPU's own target.`)];
+
+  const target = overrideTarget(value);
+  const effect = target
+    ? `makes ROCm run ${target} code${own.length > 0 ? ` on ${own.join(" and ")}` : ""}`
+    : value === inShell
+      ? "is not a version such as 11.0.0"
+      : "overrides the GPU's target";
+  const when = value === inShell ? "" : " This shell does not have that value.";
+  const places = written.map(({ place }) => place).join(", ");
+  const steps = [places && `delete it from ${places}`, inShell !== undefined && `run unset ${NAME}`].filter(Boolean);
+  const origin = places ? `It is set in ${places}.` : "No start-up file that is known here sets it.";
+  return [
+    blocked(
+      "gfx-override",
+      {
+        problem: `${NAME}=${value} ${effect}. ${origin}${when}`,
+        fix: `It helps only a ROCm or PyTorch that has no code for your GPU, and can crash others. Unless you need it, ${steps.join(", and ")}.`,
+      },
+      `${NAME}${target ? `=${value}` : ""} ${effect}.${places && " A start-up file sets it."}${when}`,
+    ),
+  ];
+}
+
+function findAssignments(system: Sysroot, path: string): Assignment[] {
+  const text = (system.stat(path)?.size ?? 0) > MAX_FILE_BYTES ? null : system.readVerbatim(path);
+  if (!text?.includes(NAME)) return [];
+  return text.split("\n").flatMap((line, index) => {
+    // fish keeps `set -Ux` in a format of its own.
+    const code = line.replace(/^SETUVAR --export (\w+):/, "$1=").replace(/(^|\s)#.*/, "");
+    const value = code.match(ASSIGNMENT)?.[1]?.replaceAll("\\x2e", ".");
+    return value === undefined ? [] : [{ place: `${path}:${index + 1}`, value }];
+  });
+}
+
+function listStartupFiles(system: Sysroot, environments: string[]): string[] {
+  const home = homedir();
+  const config = process.env.XDG_CONFIG_HOME || `${home}/.config`;
+  const zsh = process.env.ZDOTDIR || home;
+  // Another system's users are not this one's.
+  const homes = unique([home, ...(system.isLive ? [] : system.list("/home").map((name) => `/home/${name}`))]);
+  const within = (folder: string): string[] => system.list(folder).map((name) => `${folder}/${name}`);
+  const services = ["/etc/systemd/system", `${config}/systemd/user`].flatMap(within);
+  return unique([
+    ...["environment", "profile", "bashrc", "bash.bashrc", "fish/config.fish", "security/pam_env.conf"].map(
+      (name) => `/etc/${name}`,
+    ),
+    ...["zshenv", "zprofile", "zshrc"].flatMap((name) => [`/etc/${name}`, `/etc/zsh/${name}`, `${zsh}/.${name}`]),
+    ...["/etc/profile.d", "/etc/environment.d", "/etc/fish/conf.d"].flatMap(within),
+    ...homes.flatMap((folder) => [
+      ...["profile", "bash_profile", "bash_login", "bashrc", "bash_aliases", "zshenv", "zprofile", "zshrc"]
+        .concat("xprofile", "pam_environment", "cshrc", "tcshrc")
+        .map((name) => `${folder}/.${name}`),
+      ...within(`${folder}/.bashrc.d`),
+    ]),
+    ...[config, ...homes.map((folder) => `${folder}/.config`)].flatMap((folder) => [
+      ...["config.fish", "fish_variables"].map((name) => `${folder}/fish/${name}`),
+      ...[`${folder}/fish/conf.d`, `${folder}/environment.d`].flatMap(within),
+    ]),
+    ...environments.flatMap((folder) => [`${folder}/bin/activate`, ...within(`${folder}/etc/conda/activate.d`)]),
+    ...services.flatMap((path) => (path.endsWith(".service.d") ? within(path) : path.endsWith(".service") ? path : [])),
+  ]);
+}

@@ -1,0 +1,31 @@
+import type { Remedy } from "../../schema/advisory.ts";
+import type { LocalSetup } from "../../schema/run.ts";
+import type { Sysroot } from "../fingerprint/sysroot.ts";
+import type { Commands } from "./check.ts";
+
+/** The firmware package that each family's commands name. */
+const FIRMWARE = { fedora: "amd-gpu-firmware", ubuntu: "linux-firmware", arch: "linux-firmware-amdgpu" };
+
+/** A remedy's commands for this machine. Null where none are known to fit: a wrong one is worse than none. */
+export function commandsFor({ kind, commands }: Remedy, setup: LocalSetup, system: Sysroot): Commands | null {
+  const variants = Object.values(commands).map((it) => JSON.stringify(it));
+  if (variants.every((it) => it === variants[0])) return commands.fedora;
+
+  const { id, version, like } = setup.distribution;
+  const is = (name: string): boolean => id === name || like.includes(name);
+  const family = is("fedora") ? "fedora" : is("arch") ? "arch" : is("ubuntu") || is("debian") ? "ubuntu" : null;
+  // An image-based system takes neither its family's packages nor its boot settings in the usual way.
+  if (!family || id === "steamos" || system.stat("/run/ostree-booted")) return null;
+  // Ubuntu's OEM kernel has this name in one release, and the other kernel packages in one distribution.
+  if (kind === "kernel" && (id !== family || (id === "ubuntu" && version !== "24.04"))) return null;
+  const hasOtherLoader = id === "pop" || (system.stat("/etc/kernel/cmdline") && !system.stat("/etc/default/grub"));
+  if (kind === "boot" && family !== "fedora" && hasOtherLoader) return null;
+  if (kind !== "firmware") return commands[family];
+  const installed = setup.firmware.packageName ?? (is("debian") && !is("ubuntu") ? "firmware-amd-graphics" : null);
+  return fillIn(commands[family], FIRMWARE[family], installed ?? FIRMWARE[family]);
+}
+
+export function fillIn({ apply, undo }: Commands, word: string, value: string): Commands {
+  const replace = (lines: string[]): string[] => lines.map((line) => line.replaceAll(word, value));
+  return { apply: replace(apply), undo: replace(undo) };
+}
