@@ -30,11 +30,14 @@ const COMMANDS = [
 ];
 
 // A reader that leaves early, as `head` does, or a terminal that closes, must not end a run.
-for (const stream of [process.stdout, process.stderr]) {
-  stream.on("error", (error) => {
-    if (!["EPIPE", "EIO"].includes(codeOf(error) ?? "")) throw error;
+for (const stream of [process.stdout, process.stderr]) stream.on("error", () => undefined);
+// An answer that a full disk did not take is a failure, whatever the command made of its job.
+process.stdout.once("error", (error) => {
+  if (["EPIPE", "EIO"].includes(codeOf(error) ?? "")) return;
+  process.once("exit", () => {
+    process.exitCode = report(error);
   });
-}
+});
 
 try {
   if (Object.keys(process.env).some((name) => /^https?_proxy$/i.test(name))) (await import("./proxy.ts")).useProxy();
