@@ -70,8 +70,8 @@ interface Line {
   spots: Spot[];
   /** Where it crosses the other dimension. */
   crossings: Set<string>;
-  /** All that it says, by what that is said of. */
-  claims: Map<string, string>;
+  /** All that it says, by what that is said of. They are costly, so they are listed only once it may fold. */
+  claims?: Map<string, string>;
 }
 
 function foldLines(
@@ -84,27 +84,36 @@ function foldLines(
   const groups = [...groupBy(spots, (spot) => spot[along])].sort(([left], [right]) => ORDERS[along](left, right));
   for (const [name, own] of groups) {
     const family = rule === "never" ? null : FAMILIES[along](name);
-    const crossings = groupBy(own, (spot) => spot[other]);
-    const claims = family === null ? new Map<string, string>() : listClaims(crossings, along);
+    const crossings = new Set(own.map((spot) => spot[other]));
     const last = lines.at(-1);
-    const shared = [...crossings.keys()].filter((it) => last?.crossings.has(it)).length;
+    const shared = [...crossings].filter((it) => last?.crossings.has(it)).length;
     const isAlike = rule === "identical" ? shared === crossings.size && shared === last?.crossings.size : shared > 0;
+    const line: Line = { names: [name], spots: own, crossings };
     const isNeighbour = last && family !== null && family === FAMILIES[along](last.names[0] ?? "");
-    if (isNeighbour && isAlike && [...claims].every(([about, claim]) => (last.claims.get(about) ?? claim) === claim)) {
-      last.names.push(name);
-      last.spots = last.spots.concat(own);
-      for (const crossing of crossings.keys()) last.crossings.add(crossing);
-      for (const [about, claim] of claims) last.claims.set(about, claim);
-    } else lines.push({ names: [name], spots: own, crossings: new Set(crossings.keys()), claims });
+    if (!(isNeighbour && isAlike && absorb(last, line, along, other))) lines.push(line);
   }
   return lines;
 }
 
-function listClaims(crossings: Map<string, Spot[]>, along: Dimension): Map<string, string> {
+/** Makes `line` part of `last`, unless they differ in a claim. */
+function absorb(last: Line, line: Line, along: Dimension, other: Dimension): boolean {
+  last.claims ??= listClaims(last.spots, along, other);
+  line.claims = listClaims(line.spots, along, other);
+  for (const [about, claim] of line.claims) if ((last.claims.get(about) ?? claim) !== claim) return false;
+  last.names.push(...line.names);
+  last.spots = last.spots.concat(line.spots);
+  for (const crossing of line.crossings) last.crossings.add(crossing);
+  for (const [about, claim] of line.claims) last.claims.set(about, claim);
+  return true;
+}
+
+function listClaims(all: Spot[], along: Dimension, other: Dimension): Map<string, string> {
   const claims = new Map<string, string>();
   const fixed = along === "kernel" ? "firmware" : "kernel";
-  for (const [crossing, spots] of crossings) {
-    const kinds = spots.map(({ verdict }) => `${verdict.verdict}/${verdict.origin}`);
+  for (const [crossing, spots] of groupBy(all, (spot) => spot[other])) {
+    const kinds = [...groupBy(spots, ({ verdict }) => verdict.verdict)].flatMap(([kind, same]) =>
+      unique(same.map(({ verdict }) => verdict.origin)).map((origin) => `${kind}/${origin}`),
+    );
     const advisories = unique(spots.map(({ cell }) => cell)).flatMap((cell) => cell.advisories);
     claims.set(
       crossing,

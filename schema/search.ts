@@ -1,6 +1,5 @@
-import type { Model } from "./hardware.ts";
-import { Version } from "./identifiers.ts";
-import { firmwareDate, kernelSeries } from "./versions.ts";
+import type { HardwareProfile, Model } from "./hardware.ts";
+import { readFirmware, readKernel } from "./typed-versions.ts";
 
 export interface Search<Gpu> {
   kernel: string | undefined;
@@ -12,30 +11,49 @@ export interface Search<Gpu> {
 }
 
 /** Words that say nothing of which model is meant. */
-const FILLER = new Set(["amd", "ati", "gpu", "linux", "kernel", "firmware", "on", "with", "graphics", "radeon", "rx"]);
+const FILLER = new Set("amd ati gpu linux kernel firmware on with graphics radeon rx uname r a".split(" "));
 
-/** Reads a GPU's name, a kernel release and a firmware version, in any order and among other words. */
-export function search<Gpu extends Model>(text: string, models: readonly Gpu[]): Search<Gpu> {
-  const words = text.split(/[\s,]+/).filter(Boolean);
-  const versions = words.filter((word) => Version.safeParse(word).success);
-  const kernel = versions.find((word) => kernelSeries(word) !== null);
-  const firmware = versions.find((word) => firmwareDate(word) !== null);
-  const terms = toTerms(words.filter((word) => word !== kernel && word !== firmware).join(" "));
-  const scores = models.map(({ name, gfx }) => {
-    const own = toTerms(`${name} ${gfx ?? ""}`);
+/** What forums and `lspci` call the chips. */
+const CHIPS: Record<string, string> = {
+  gfx1151: "Strix Halo Ryzen AI Max",
+  gfx1150: "Strix Point",
+  gfx1100: "Navi 31",
+  gfx1201: "Navi 48",
+};
+
+/** A version that follows one of these names is no kernel's. */
+const OTHER_VERSION = /\b(?:rocm|hip|mesa|python|pytorch|torch|ubuntu|debian|rhel)[ -]?v?\d+\.[\d.]+/gi;
+/** `uname -a` has the host's name before the release, and the build after it. */
+const UNAME = /\bLinux \S+ (\d\S*) #.*?(?:GNU\/Linux|$)/;
+
+/** Reads a GPU's name or PCI ID, a kernel release and a firmware version, in any order and among other words. */
+export function search<Gpu extends Model>(
+  text: string,
+  models: readonly Gpu[],
+  profiles: readonly Pick<HardwareProfile, "id" | "pciIds">[] = [],
+): Search<Gpu> {
+  const words = text
+    .replace(UNAME, " $1 ")
+    .replace(OTHER_VERSION, " ")
+    .split(/[\s,;`()?]+/);
+  const kernel = words.map(readKernel).find(Boolean);
+  const firmware = words.map((word) => (readKernel(word) ? undefined : readFirmware(word))).find(Boolean);
+  const terms = toTerms(words.filter((word) => !readKernel(word) && !readFirmware(word)).join(" "));
+  const termsOf = ({ id, name, gfx }: Gpu): string[] =>
+    toTerms([name, gfx, CHIPS[gfx ?? ""], ...(profiles.find((it) => it.id === id)?.pciIds ?? [])].join(" "));
+  const scores = models.map((model) => {
+    const own = termsOf(model);
     const score = (term: string): number =>
       own.includes(term) ? 2 : Number(term.length > 2 && own.some((it) => it.includes(term)));
     return terms.reduce((sum, term) => sum + score(term), 0);
   });
   const best = Math.max(terms.length > 0 ? 1 : 0, ...scores);
   const gpus = models.filter((_, place) => scores[place] === best);
-  const isOwn = (term: string): boolean =>
-    gpus.every(({ name, gfx }) => toTerms(`${name} ${gfx ?? ""}`).includes(term));
+  const isOwn = (term: string): boolean => gpus.every((gpu) => termsOf(gpu).includes(term));
   return { kernel, firmware, gpus, isNamed: terms.length > 0 && terms.every(isOwn) };
 }
 
 function toTerms(text: string): string[] {
-  return (text.toLowerCase().match(/\d{1,9}(?=xt)|gfx\w+|\d\w*|rx|[a-z]\w*/g) ?? []).filter(
-    (term) => !FILLER.has(term),
-  );
+  const terms = text.toLowerCase().match(/[\da-f]{4}:[\da-f]{4}|\d+(?=xt)|gfx\w+|\d\w*|rx|[a-z]\w*/g) ?? [];
+  return terms.filter((term) => !FILLER.has(term));
 }

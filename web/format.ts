@@ -6,7 +6,6 @@ import type { Gpu } from "../schema/setup.ts";
 const UNITS: Record<string, string> = {
   gbps: "GB/s",
   tflops: "TFLOPS",
-
   us: "µs",
   ms: "ms",
   seconds: "s",
@@ -63,6 +62,18 @@ export function formatTime(timestamp: string): string {
 export function formatFirmware(firmware: string): string {
   const [, block, version] = firmware.match(/^loaded:([a-z]+)-(.+)$/) ?? [];
   return block ? `${block.toUpperCase()} ${version} (loaded)` : firmware;
+}
+
+/** `Linux 6.18.4, firmware 20260110`, leaving out what is not given. */
+export function describeSetup({ kernel, firmware }: { kernel?: string | null; firmware?: string | null }): string {
+  return [kernel && `Linux ${kernel}`, firmware && `firmware ${formatFirmware(firmware)}`].filter(Boolean).join(", ");
+}
+
+/** `a, b and 3 more`. */
+export function listSome(names: string[], most: number): string {
+  return names.length > most + 1
+    ? `${names.slice(0, most).join(", ")} and ${names.length - most} more`
+    : names.join(", ");
 }
 
 /** The parameters whose values differ among results. */

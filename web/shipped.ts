@@ -1,4 +1,4 @@
-import { type Catalogue, CHECKS, isKnownChoice } from "../schema/catalogue.ts";
+import { type Catalogue, isKnownChoice } from "../schema/catalogue.ts";
 import type { Knowledge } from "../schema/evidence.ts";
 import type { Settings } from "../schema/result.ts";
 
@@ -7,21 +7,46 @@ export interface Shipped extends Omit<Knowledge, "cells"> {
   categories: readonly { category: string; cause: string; fixes: string[] }[];
 }
 
-/** The command that checks a stack. Null unless all of it is made of shipped names, since people paste it into a shell. */
+/** The tool that each shipped workload needs of a stack, and its options. A test holds this to the CLI's own list. */
+export const WORKLOADS: Record<string, { tool: string; options?: string[] }> = {
+  stream: { tool: "compiler" },
+  "stream-torch": { tool: "torch" },
+  transfer: { tool: "compiler" },
+  gemm: { tool: "compiler" },
+  "gemm-wmma": { tool: "compiler" },
+  "gemm-torch": { tool: "torch" },
+  collective: { tool: "compiler" },
+  "collective-torch": { tool: "torch" },
+  "llama-cpp": { tool: "llama-cpp", options: ["flashAttention", "mmap", "microBatch"] },
+  "whisper-cpp": { tool: "whisper-cpp", options: ["flashAttention"] },
+  pytorch: { tool: "torch" },
+  pyannote: { tool: "pyannote" },
+  vllm: { tool: "vllm", options: ["eager"] },
+};
+
+/**
+ * The command that checks a stack: with the workloads that are named, or else with all. Null unless all of it is made of
+ * shipped names, since people paste it into a shell.
+ */
 export function commandFor(
-  wanted: { stack: string; workload?: string; settings?: Settings },
+  wanted: { stack: string; workload?: string | string[]; settings?: Settings },
   catalogue: Catalogue,
 ): string | null {
   const { settings = {} } = wanted;
   const stack = catalogue.stacks.find(({ id }) => id === wanted.stack);
   if (!stack || !isKnownChoice(settings, catalogue)) return null;
-  const workload = Object.entries(CHECKS).find(
-    ([tool, name]) => name === wanted.workload && Object.hasOwn(stack.provides, tool),
-  )?.[1];
-  if (Object.keys(settings).length === 0)
-    return `knowngood run full --only stack=${stack.id},${workload ? `workload=${workload},` : ""}phase=check`;
-  if (!workload) return null;
+  const named = [wanted.workload ?? []].flat();
+  const options = Object.keys(settings).flatMap((name) => name.match(/(?<=^options\.).*/) ?? []);
+  const workloads = Object.entries(WORKLOADS)
+    .filter(([id, { tool }]) => named.includes(id) && Object.hasOwn(stack.provides, tool))
+    .filter(([, own]) => options.every((name) => own.options?.includes(name)))
+    .map(([id]) => id);
+  const isPlain = Object.keys(settings).length === 0;
+  if (workloads.length === 0)
+    return isPlain && named.length === 0 ? `knowngood run full --only stack=${stack.id},phase=check` : null;
+  if (isPlain)
+    return `knowngood run full ${workloads.map((id) => `--only stack=${stack.id},workload=${id},phase=check`).join(" ")}`;
   const axes = Object.entries(settings).map(([name, value]) => `${name}: ["${value}"]`);
-  const suite = `{stacks: [${stack.id}], workloads: [${workload}], axes: {${axes.join(", ")}}}`;
+  const suite = `{stacks: [${stack.id}], workloads: [${workloads.join(", ")}], axes: {${axes.join(", ")}}}`;
   return `echo '${suite}' > knowngood-settings.yaml\nknowngood run ./knowngood-settings.yaml`;
 }

@@ -66,17 +66,17 @@ test("the matrix has the newest first, and a range opens into its tested kernels
 });
 
 test.for([
-  [GPU, "Recommended setup rocm-7.2 on Linux 6.9.14, firmware 20251111-1"],
+  [GPU, "Recommended setup Stack rocm-7.2 7.2.0 Kernel 6.9.14 Firmware 20251111-1"],
   [`${GPU}?stack=vulkan-radv&utm_source=x&since=`, "No verdict matches"],
   [`${GPU}/cells/6.18.4/20251111-1`, "Passes with env.HSA_ENABLE_SDMA=0"],
   [`${GPU}/check?fromKernel=6.18.4&fromFirmware=20251111&firmware=20251125`, "Something is known to break"],
   [`${GPU}/check?fromKernel=6.18.4&fromFirmware=20251111&firmware=20251125`, FIX],
   ["/gpus/instinct-mi300x/check?kernel=5.4.1", "This hub cannot tell"],
-  [`${GPU}/changes?axis=firmware`, "broke 6.18.4, 20251111-1"],
+  [`${GPU}/changes?axis=firmware`, "Last good Firmware 20251111-1 needs settings First bad Firmware 20251125-1"],
   [`${GPU}/performance?kernel=6.9`, "150 GB/s 125 to 175 2 submitters"],
   ["/gpus/instinct-mi300x/performance", "1 MiB 64 GB/s"],
-  ["/search?q=voodoo", "No GPU with results on this hub matches"],
-  [`${GPU}?kernel=..`, "kernel: expected a version"],
+  ["/search?q=voodoo", "No GPU that this hub knows matches"],
+  [`${GPU}?kernel=..`, "“..” cannot be used. Kernel: expected a version"],
   [`${GPU}/cells/1.2/3`, "no matching result"],
 ])("%s says: %s", async ([path, words]) => {
   expect(await textOf(path)).toContain(words);
@@ -107,7 +107,7 @@ test.for([
   ["6.18.5-200.fc43.x86_64 AMD Radeon 8060S", /^\/gpus\/radeon-8060s\/check\?kernel=6.18.5-200.fc43.x86_64$/],
   ["gfx1151", /^asks$/],
   ["6.18.5", /^asks$/],
-  ["RX 7900 XT", /^asks$/],
+  ["RX 7900 XT", /^\/gpus\/radeon-rx-7900-xt$/],
 ] as const)("a search for %s goes to %s", async ([text, target]) => {
   expect((await get(`/search?q=${encodeURIComponent(text)}`)).headers.get("location") ?? "asks").toMatch(target);
 });

@@ -108,7 +108,7 @@ test("the best setup is shipped, wholly working, clear of advisories and best at
 
 test("a command holds shipped names alone", () => {
   expect(commandFor({ stack: "mine" }, shipped)).toBeNull();
-  expect(commandFor({ stack: "rocm-7.2", workload: "mine" }, shipped)).not.toContain("mine");
+  expect(commandFor({ stack: "rocm-7.2", workload: "mine" }, shipped)).toBeNull();
   expect(
     commandFor({ stack: "rocm-7.2", workload: "stream", settings: { "env.HSA_XNACK": "1'" } }, shipped),
   ).toBeNull();

@@ -4,19 +4,29 @@ import { formatFirmware, formatTime } from "../format.ts";
 import { type Html, Table } from "./layout.tsx";
 import { Mark } from "./marks.tsx";
 
-/** With `gpu`, each bundle is shown by its cell for that model. */
+/** With `gpu`, each bundle is shown by its cell for that model, and by its key in place of the hardware. */
 export function BundleList({ bundles, gpu }: { bundles: BundleSummary[]; gpu?: string }): Html {
   return (
     <div class="stacked">
-      <Table label="Bundles" head={["Run", "Hardware", "Kernel", "Firmware", "Results"]}>
-        {bundles.map(({ id, run, cells, counts }) => {
+      <Table label="Bundles" head={["Run", gpu ? "Submitter" : "Hardware", "Kernel", "Firmware", "Results"]}>
+        {bundles.map(({ id, run, cells, counts, submitter, trusted, origin }) => {
           const cell = cells.find((it) => it.gpu === gpu) ?? leadingCell(cells);
           return (
             <tr>
               <td class="nowrap">
                 <a href={`/bundles/${id}`}>{formatTime(run.time)}</a>
+                {origin !== "measured" && <small>{origin}</small>}
               </td>
-              <td>{cell?.name}</td>
+              {gpu ? (
+                <td data-label="Submitter">
+                  <a class="hash" href={`/submitters/${submitter}`}>
+                    {submitter.slice(0, 8)}
+                  </a>
+                  {trusted && " trusted"}
+                </td>
+              ) : (
+                <td>{cell?.name}</td>
+              )}
               <td class="version" data-label="Kernel">
                 {cell?.kernel}
               </td>

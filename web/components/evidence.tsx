@@ -1,7 +1,7 @@
 import type { Advisory } from "../../schema/advisory.ts";
 import type { CellVerdict } from "../../schema/api.ts";
-import { unique } from "../../schema/collections.ts";
-import { plural } from "../format.ts";
+import { groupBy, unique } from "../../schema/collections.ts";
+import { listSome, plural } from "../format.ts";
 import type { Shipped } from "../shipped.ts";
 import type { Html } from "./layout.tsx";
 
@@ -23,13 +23,19 @@ export function describeConfidence({ origin, trusted, checked, submitters, confi
 /** Only shipped evidence has sources, so no submitter can plant a link. */
 export function Sources({ of }: { of: { sources?: string[] }[] }): Html | null {
   const sources = unique(of.flatMap(({ sources = [] }) => sources));
+  const names = sources.map((source) =>
+    source.replace(/^https:\/\/(github\.com\/)?/, "").replace(/\/blob\/(\w{7})\w*\//, "@$1 "),
+  );
+  // A file's path is given only where it tells two sources apart.
+  const labels = names.map((name) => {
+    const [project = ""] = name.split(" ");
+    return names.some((other) => other !== name && other.startsWith(`${project} `)) ? name : project;
+  });
   return sources.length === 0 ? null : (
     <p class="sources">
       Sources:
-      {sources.map((source) => (
-        <a href={source}>
-          {source.replace(/^https:\/\/(github\.com\/)?/, "").replace(/\/blob\/(\w{7})\w*\/.*/, "@$1")}
-        </a>
+      {sources.map((source, place) => (
+        <a href={source}>{labels[place]}</a>
       ))}
     </p>
   );
@@ -38,26 +44,29 @@ export function Sources({ of }: { of: { sources?: string[] }[] }): Html | null {
 const DISTRIBUTIONS = { fedora: "Fedora", ubuntu: "Ubuntu", arch: "Arch" } as const;
 const SEVERITIES = { breaks: "Breaks programs", limits: "Limits large or long jobs", note: "Note" };
 
-export function AdvisoryCard({ advisory }: { advisory: Advisory }): Html {
-  const { id, title, severity, fix, remedies } = advisory;
+export function AdvisoryCard({ advisory }: { advisory: Advisory & { affected?: string[] } }): Html {
+  const { id, title, severity, fix, remedies, affected = [] } = advisory;
   return (
     <article class={`panel advisory ${severity}`} id={id}>
       <small>{`⚠ Advisory · ${SEVERITIES[severity]}`}</small>
       <h3>{title}</h3>
       <p>{fix}</p>
+      {affected.length > 0 && <small>{`Bears on ${listSome(affected, 12)}`}</small>}
       {remedies.map(({ summary, commands }) => (
         <details>
           <summary>{summary}</summary>
           <small>These commands have been checked for syntax only. A word in capitals is for you to fill in.</small>
-          {(["fedora", "ubuntu", "arch"] as const).map((name) => (
-            <pre>
-              {[
-                `# ${DISTRIBUTIONS[name]}`,
-                ...commands[name].apply,
-                ...commands[name].undo.map((it) => `# undo: ${it}`),
-              ].join("\n")}
-            </pre>
-          ))}
+          {[...groupBy(["fedora", "ubuntu", "arch"] as const, (name) => JSON.stringify(commands[name])).values()].map(
+            (same) => (
+              <pre>
+                {[
+                  `# ${same.map((name) => DISTRIBUTIONS[name]).join(", ")}`,
+                  ...commands[same[0]].apply,
+                  ...commands[same[0]].undo.map((it) => `# undo: ${it}`),
+                ].join("\n")}
+              </pre>
+            ),
+          )}
         </details>
       ))}
       <Sources of={[advisory]} />

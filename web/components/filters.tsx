@@ -1,6 +1,7 @@
 import type { Child } from "hono/jsx";
 import { unique } from "../../schema/collections.ts";
 import { link, type Query } from "../links.ts";
+import { WORKLOADS } from "../shipped.ts";
 import type { Html } from "./layout.tsx";
 
 export interface Field {
@@ -13,32 +14,62 @@ export interface Field {
 }
 
 export const KERNEL: Field = { name: "kernel", label: "Kernel", example: "6.17..6.19" };
+export const WORKLOAD: Field = { name: "workload", label: "Workload", options: Object.keys(WORKLOADS).sort() };
 export const FIRMWARE: Field = { name: "firmware", label: "Firmware", example: "20260110" };
 
-/** A form whose state is its URL. The script swaps `children` for those of the new URL. */
+/** A field whose value could not be used. */
+export interface Refusal {
+  name: string;
+  value: string;
+  message: string;
+}
+
+/** A form whose state is its URL. The script swaps `children` for those of the new URL. `more` fields start hidden. */
 export function Filters(props: {
   action: string;
   fields: Field[];
-  values: Query;
+  more?: Field[];
+  state: { values: Query; refused: Refusal[] };
   submit?: string;
   children: Child;
 }): Html {
-  const { action, fields, values, submit = "Apply", children } = props;
+  const { action, fields, more = [], submit = "Apply", children } = props;
+  const { values, refused } = props.state;
+  const typed = (name: string): string => refused.find((it) => it.name === name)?.value ?? values[name] ?? "";
+  const draw = (field: Field): Html => (
+    <div>
+      <label for={field.name}>{field.label}</label>
+      <Control field={field} value={typed(field.name)} />
+    </div>
+  );
   return (
     <>
       <form class="filters" action={action} data-instant={props.submit === undefined ? "" : undefined}>
-        {fields.map((field) => (
-          <div>
-            <label for={field.name}>{field.label}</label>
-            <Control field={field} value={values[field.name] ?? ""} />
-          </div>
-        ))}
+        <div class="fields">{fields.map(draw)}</div>
+        {more.length > 0 && (
+          <details open={more.some(({ name }) => typed(name))}>
+            <summary>More filters</summary>
+            <div class="fields">{more.map(draw)}</div>
+          </details>
+        )}
         <div class="actions">
           <button type="submit">{submit}</button> <a href={action}>Clear</a>
         </div>
       </form>
       <div id="answer" data-live>
-        {children}
+        {refused.length === 0 ? (
+          children
+        ) : (
+          <div class="panel refusal" role="alert">
+            {refused.map(({ name, value, message }) => (
+              <p>
+                <b>{`“${value}” cannot be used.`}</b>{" "}
+                {`${[...fields, ...more].find((it) => it.name === name)?.label ?? name}: ${message}.`}
+              </p>
+            ))}
+            <a href={link(action, values)}>Go on without it</a>
+          </div>
+        )}
       </div>
     </>
   );
@@ -54,6 +85,7 @@ function Control({ field: { name, options, example, type }, value }: { field: Fi
         value={value}
         placeholder={example && `e.g. ${example}`}
         spellcheck={false}
+        autocapitalize="off"
       />
     );
   const words = new Map<string, string>(

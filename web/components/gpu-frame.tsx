@@ -14,12 +14,12 @@ export const TABS = {
 /** What all the pages of one GPU share. */
 export function GpuFrame(props: { gpu: GpuSummary; tab?: keyof typeof TABS } & Partial<Frame>): Html {
   const { gpu, tab, title = tab && TABS[tab], children, ...frame } = props;
-  const about = [gpu.gfx ?? gpu.kind.toUpperCase(), plural(gpu.cells, "setup")];
+  const about = [gpu.gfx ?? gpu.kind.toUpperCase(), gpu.cells > 0 ? plural(gpu.cells, "setup") : "no results yet"];
   return (
     <Layout {...frame} title={title ? `${gpu.name}: ${title}` : gpu.name}>
       <h1>{gpu.name}</h1>
-      <p class="lead">
-        {about.join(" · ")} · <span class="nowrap">{`newest result ${gpu.newest.slice(0, 10)}`}</span>
+      <p class="lead about">
+        {[...about, gpu.newest && `updated ${gpu.newest.slice(0, 10)}`].filter(Boolean).join(" · ")}
         {gpu.kind === "cpu" && ". These results used no GPU, so they are filed under the CPU."}
       </p>
       <nav class="tabs" aria-label="This GPU">

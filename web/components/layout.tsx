@@ -27,6 +27,8 @@ export function Layout({ title, description = ABOUT, data = {}, children }: Fram
         <title>{`${title} · Knowngood`}</title>
         <meta name="description" content={description} />
         <meta property="og:site_name" content="Knowngood" />
+        <meta property="og:type" content="website" />
+        <meta name="twitter:card" content="summary" />
         <meta property="og:title" content={title} />
         <meta property="og:description" content={description} />
         <link rel="icon" href={ICON} />
@@ -51,6 +53,7 @@ export function Layout({ title, description = ABOUT, data = {}, children }: Fram
         <main id="main">
           {children}
           <p id="data" class="data" data-live>
+            {Object.keys(data).length > 0 && "This page's data:"}
             {Object.entries(data).map(([name, href]) => (
               <a href={href}>{name}</a>
             ))}

@@ -1,5 +1,5 @@
 import type { Status } from "../../schema/result.ts";
-import type { Verdict } from "../../schema/verdict.ts";
+import { VERDICTS, type Verdict } from "../../schema/verdict.ts";
 import type { Html } from "./layout.tsx";
 
 export const SYMBOLS: Record<Verdict | Status, string> = {
@@ -14,13 +14,37 @@ export const SYMBOLS: Record<Verdict | Status, string> = {
   skip: "–",
 };
 
+interface MarkProps {
+  of: Verdict | Status;
+  count?: number;
+  word?: string;
+  symbol?: string;
+}
+
 /** A verdict or a status as a symbol and a word, so that colour is never the only sign. */
-export function Mark({ of, count, word }: { of: Verdict | Status; count?: number; word?: string }): Html {
+export function Mark({ of, count, word, symbol = SYMBOLS[of] }: MarkProps): Html {
   return (
     <span class={`mark ${of}`}>
-      <span aria-hidden="true">{SYMBOLS[of]}</span> {count === undefined ? "" : `${count} `}
+      <span aria-hidden="true">{symbol}</span> {count === undefined ? "" : `${count} `}
       {(word ?? of).replaceAll("-", " ")}
     </span>
+  );
+}
+
+/** The shares of verdicts as a bar. It repeats words that stand beside it. Widths are attributes, as no style may be inline. */
+export function Shares({ counts }: { counts: Partial<Record<Verdict, number>> }): Html {
+  const total = VERDICTS.reduce((sum, kind) => sum + (counts[kind] ?? 0), 0);
+  let left = total;
+  // Each bar starts at the left edge, and the next is drawn over it.
+  const bars = VERDICTS.toReversed().flatMap((kind) => {
+    const width = Math.round((100 * left) / total);
+    left -= counts[kind] ?? 0;
+    return counts[kind] ? [<rect class={kind} width={`${width}%`} height="8" />] : [];
+  });
+  return (
+    <svg class="shares" aria-hidden="true">
+      {bars}
+    </svg>
   );
 }
 

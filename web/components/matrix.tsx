@@ -1,4 +1,4 @@
-import type { MatrixCell } from "../../schema/api.ts";
+import type { CellVerdict, MatrixCell } from "../../schema/api.ts";
 import { UNKNOWN } from "../../schema/cell.ts";
 import { groupBy, unique } from "../../schema/collections.ts";
 import { mayAffect } from "../../schema/evidence.ts";
@@ -6,11 +6,11 @@ import { type Dimension, layOut, type Spot, VIEWS, type View } from "../../schem
 import { subjectKey } from "../../schema/matrix.ts";
 import { VERDICTS } from "../../schema/verdict.ts";
 import { firmwareDate } from "../../schema/versions.ts";
-import { formatFirmware, plural } from "../format.ts";
+import { formatFirmware, listSome } from "../format.ts";
 import { cellLink, link, type Query } from "../links.ts";
 import type { Shipped } from "../shipped.ts";
 import { type Html, Table } from "./layout.tsx";
-import { Mark } from "./marks.tsx";
+import { Mark, Shares } from "./marks.tsx";
 
 const TITLES: Record<Dimension, string> = { kernel: "Kernel", firmware: "Firmware", stack: "Stack" };
 /** A grid of more boxes names no stacks in them, and one of more columns leaves out the last. */
@@ -42,18 +42,25 @@ export function Matrix(props: MatrixProps): Html {
       <Range names={names} />
     </>
   ));
+  // A phone lists each row's tested boxes, which then carry their column's name.
+  const labels = columns.map((names) => {
+    const range = unique([names.at(-1) ?? "", names[0] ?? ""]).map(formatFirmware);
+    return `${across === "stack" ? "" : "Firmware "}${range.join(names.length > 2 ? " to " : " and ")}`;
+  });
   return (
     <div class="matrix">
+      <small class="narrow">Only tested combinations are listed.</small>
       <Table label={`${TITLES[down]} by ${across}`} head={[TITLES[down], ...titles]}>
         {rows.map(({ names, boxes }) => (
           <tr>
             <th scope="row">
               <Range names={names} />
             </th>
-            {boxes.map((spots) =>
+            {boxes.map((spots, column) =>
               spots.length > 0 ? (
                 <Box
                   {...{ spots, names, view, filter, isRoomy, shipped }}
+                  label={labels[column]}
                   stack={across === "stack" ? spots[0]?.stack : undefined}
                 />
               ) : (
@@ -102,12 +109,14 @@ interface BoxProps {
   isRoomy: boolean;
   shipped: Shipped;
   stack: string | undefined;
+  label: string | undefined;
 }
 
-function Box({ spots, names, view, filter, isRoomy, stack, shipped }: BoxProps): Html {
+function Box({ spots, names, view, filter, isRoomy, stack, label, shipped }: BoxProps): Html {
   const [down, across] = VIEWS[view];
+  const cells = unique(spots.map(({ cell }) => cell));
   const countPlaces = (some: Spot[]): number => unique(some.map((spot) => `${spot[down]} ${spot[across]}`)).length;
-  const places = countPlaces(spots);
+  const places = cells.length > 1 ? countPlaces(spots) : 1;
   const isUneven =
     places > 1 &&
     [...groupBy(spots, ({ stack, verdict }) => `${stack} ${verdict.workload}`).values()].some(
@@ -118,36 +127,35 @@ function Box({ spots, names, view, filter, isRoomy, stack, shipped }: BoxProps):
     ({ verdict }) => verdict,
   );
   const kinds = VERDICTS.filter((kind) => byVerdict.has(kind));
-  const cells = unique(spots.map(({ cell }) => cell));
+  const counts = Object.fromEntries(
+    [...byVerdict].map(([kind, same]) => [kind, cells.length > 1 ? unique(same.map(subjectKey)).length : same.length]),
+  );
   const tested = unique(spots.map((spot) => spot[down]));
-  const advisories = shipped.advisories.filter((it) =>
-    spots.some(
-      ({ cell, verdict }) =>
-        cell.advisories.includes(it.id) && mayAffect(it, verdict.stack, verdict.stackVersion, shipped),
-    ),
+  const advisories = shipped.advisories.filter(
+    (it) =>
+      cells.some((cell) => cell.advisories.includes(it.id)) &&
+      spots.some(
+        ({ cell, verdict }) =>
+          cell.advisories.includes(it.id) && mayAffect(it, verdict.stack, verdict.stackVersion, shipped),
+      ),
   );
   const unconfirmed = spots.filter(({ verdict }) => !verdict.confirmed).length;
   const confidence = unconfirmed === 0 ? "confirmed" : unconfirmed < spots.length ? "part confirmed" : "unconfirmed";
   const only = tested.length > 2 ? `${tested.length} of these ${names.length}` : tested.join(", ");
   return (
     <td
+      data-label={label}
       class={`box ${kinds.length === 1 ? `all-${kinds[0]}` : "varied"}${tested.length < names.length || isUneven ? " partial" : ""}`}
     >
       <a href={linkTo(cells, { ...filter, stack: stack ?? filter.stack })}>
-        {kinds.map((kind) => {
-          const verdicts = byVerdict.get(kind) ?? [];
-          const stacks = unique(verdicts.map((it) => it.stack));
-          const checks = unique(verdicts.map(subjectKey)).length;
-          return (
-            <div>
-              <Mark of={kind} />
-              {(checks > 1 || kinds.length > 1) && <span class="count">{` ×${checks}`}</span>}
-              {isRoomy && (
-                <span class="names">{stacks.length > 5 ? plural(stacks.length, "stack") : stacks.join(", ")}</span>
-              )}
-            </div>
-          );
-        })}
+        {kinds.length > 1 && <Shares counts={counts} />}
+        {kinds.map((kind) => (
+          <div>
+            <Mark of={kind} />
+            {(counts[kind] !== 1 || kinds.length > 1) && <span class="count">{` ×${counts[kind]}`}</span>}
+            {isRoomy && <Stacks verdicts={byVerdict.get(kind) ?? []} all={spots} />}
+          </div>
+        ))}
         {tested.length < names.length && <small class="only">{`Tested only on ${only}`}</small>}
         {isUneven && <small class="only">Not every check ran on each version</small>}
         <small>{[...unique(spots.map(({ verdict }) => verdict.origin)), confidence].join(" · ")}</small>
@@ -157,6 +165,16 @@ function Box({ spots, names, view, filter, isRoomy, stack, shipped }: BoxProps):
       </a>
     </td>
   );
+}
+
+/** A stack whose versions differ in their verdicts is named with them, or it would seem both to work and to be broken. */
+function Stacks({ verdicts, all }: { verdicts: CellVerdict[]; all: Spot[] }): Html {
+  const names = verdicts.map(({ stack, stackVersion, workload, verdict }) => {
+    const rivals = all.map((spot) => spot.verdict).filter((it) => it.stack === stack && it.verdict !== verdict);
+    if (rivals.length === 0) return stack;
+    return `${stack} (${rivals.some((it) => it.workload === workload) ? (stackVersion ?? "version unknown") : workload})`;
+  });
+  return <span class="names">{listSome(unique(names), 4)}</span>;
 }
 
 /** To its cell, or to the unfolded matrix of its cells. */

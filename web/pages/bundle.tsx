@@ -1,9 +1,10 @@
 import type { BundleDetail, ListedSpeed } from "../../schema/api.ts";
 import { ABSTENTIONS } from "../../schema/ballot.ts";
-import { describeRecord, groupBy, recordKey, unique } from "../../schema/collections.ts";
-import { subjectKey } from "../../schema/matrix.ts";
+import { describeRecord, groupBy, unique } from "../../schema/collections.ts";
 import { SET_ASIDE } from "../../schema/speed.ts";
+import { findLikeSpeeds, findOwnPool } from "../../schema/standing.ts";
 import { leadingCell, StatusCounts } from "../components/bundle-list.tsx";
+import { Command } from "../components/command.tsx";
 import { Facts, type Html, Layout, Table } from "../components/layout.tsx";
 import { Mark } from "../components/marks.tsx";
 import { SetupFacts } from "../components/setup.tsx";
@@ -13,7 +14,8 @@ import { cellLink } from "../links.ts";
 type Filed = BundleDetail["results"][number];
 
 /** `speeds` are those of its leading cell. */
-export function BundlePage({ bundle, speeds }: { bundle: BundleDetail; speeds: ListedSpeed[] }): Html {
+export function BundlePage(props: { bundle: BundleDetail; speeds: ListedSpeed[]; origin: string }): Html {
+  const { bundle, speeds, origin } = props;
   const { id, run, cells } = bundle;
   const lead = leadingCell(cells);
   const title = `${lead?.name} on Linux ${lead?.kernel}`;
@@ -21,8 +23,13 @@ export function BundlePage({ bundle, speeds }: { bundle: BundleDetail; speeds: L
     .filter(({ status }) => status !== "skip")
     .sort((left, right) => Number(right.gpu === lead?.gpu) - Number(left.gpu === lead?.gpu));
   const skips = bundle.results.filter(({ status }) => status === "skip");
+  const description = `${bundle.counts.pass} passed and ${bundle.counts.fail} failed, ${bundle.origin} on ${formatTime(run.time)}.`;
   return (
-    <Layout title={title}>
+    <Layout
+      title={title}
+      description={description}
+      data={{ JSON: `/api/v1/bundles/${id}`, CSV: `/bundles/${id}?format=csv` }}
+    >
       <h1>{title}</h1>
       <p class="lead">
         <StatusCounts counts={bundle.counts} /> {bundle.origin} on {formatTime(run.time)}
@@ -47,6 +54,12 @@ export function BundlePage({ bundle, speeds }: { bundle: BundleDetail; speeds: L
       )}
       <h2>Setup</h2>
       <SetupFacts setup={bundle.setup} />
+      {bundle.origin === "measured" && ran.length > 0 && (
+        <>
+          <h2>Run the same on your machine</h2>
+          <Command text={`knowngood run --reproduce ${id} --hub ${origin}`} />
+        </>
+      )}
       <h2>Signature</h2>
       <Facts
         facts={[
@@ -61,11 +74,10 @@ export function BundlePage({ bundle, speeds }: { bundle: BundleDetail; speeds: L
         ]}
       />
       <p>
-        <a href={`/api/v1/bundles/${id}`}>JSON</a> ·{" "}
         <a href={`/api/v1/bundles/${id}/envelope`} download={`${id.slice(0, 12)}.bundle.json`}>
-          Signed envelope
+          The signed envelope
         </a>
-        , which <code>knowngood verify</code> checks offline
+        , which <code>knowngood verify</code> checks offline.
       </p>
       <form class="search" action="/compare">
         <input type="hidden" name="a" value={id} />
@@ -131,7 +143,7 @@ function Outcome({ result, speeds }: { result: Filed; speeds: ListedSpeed[] }): 
   if (failure) {
     return (
       <>
-        <b>{failure.category}</b>
+        <a href={`/failures#fix-${failure.category}`}>{failure.category}</a>
         <small>{`at ${failure.stage}${failure.exitCode === undefined ? "" : `, exit status ${failure.exitCode}`}`}</small>
       </>
     );
@@ -155,19 +167,11 @@ function Outcome({ result, speeds }: { result: Filed; speeds: ListedSpeed[] }): 
   );
 }
 
-/** Where a number stands among like machines. Nothing where its pool is in doubt, as between two builds. */
+/** Where a number stands among like machines. */
 function Standing(props: { result: Filed; metric: string; value: number; speeds: ListedSpeed[] }): Html | null {
   const { result, metric, value, speeds } = props;
-  const keyOf = (it: Filed | ListedSpeed): string =>
-    [it.gpu, it.firmware, subjectKey(it), it.workloadVersion, recordKey(it.params), recordKey(it.settings)].join(" ");
-  const [pool, other] = speeds.filter(
-    (it) =>
-      it.metric === metric &&
-      it.stack === result.stack &&
-      it.devices === result.devices.length &&
-      keyOf(it) === keyOf(result),
-  );
-  if (!pool || other) return null;
+  const pool = findOwnPool(result, findLikeSpeeds(result, metric, speeds));
+  if (!pool) return null;
   const percent = (whole: number): string => `${Math.round((100 * value) / whole)}%`;
   return (
     <>

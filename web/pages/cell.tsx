@@ -2,18 +2,19 @@ import type { BundleSummary, CellVerdict, MatrixCell, Page } from "../../schema/
 import { describeRecord, groupBy, unique } from "../../schema/collections.ts";
 import { VERDICTS } from "../../schema/verdict.ts";
 import { BundleList } from "../components/bundle-list.tsx";
+import { Command } from "../components/command.tsx";
 import { AdvisoryCard, describeConfidence, Fixes, Sources } from "../components/evidence.tsx";
 import { GpuFrame } from "../components/gpu-frame.tsx";
 import { type Html, Table } from "../components/layout.tsx";
-import { Mark } from "../components/marks.tsx";
-import { formatFirmware, plural } from "../format.ts";
+import { Mark, Shares } from "../components/marks.tsx";
+import { describeSetup, plural } from "../format.ts";
 import { cellLink, link, listLinks } from "../links.ts";
 import { commandFor, type Shipped } from "../shipped.ts";
 import type { GpuProps } from "./gpu.tsx";
 
 export function CellPage(props: GpuProps & { cell: MatrixCell; bundles: Page<BundleSummary> }): Html {
   const { gpu, values, shipped, cell, bundles } = props;
-  const title = `Linux ${cell.kernel}, firmware ${formatFirmware(cell.firmware)}`;
+  const title = describeSetup(cell);
   const query = { cell: `${cell.gpu}/${cell.kernel}/${cell.firmware}`, ...values };
   const kinds = VERDICTS.filter((kind) => cell.counts[kind] > 0);
   const verdicts = cell.verdicts.toSorted(
@@ -33,6 +34,7 @@ export function CellPage(props: GpuProps & { cell: MatrixCell; bundles: Page<Bun
   return (
     <GpuFrame gpu={gpu} title={title} data={data} description={description}>
       <h2>{title}</h2>
+      {kinds.length > 0 && <Shares counts={cell.counts} />}
       <p>
         <span class="marks">
           {kinds.map((kind) => (
@@ -47,6 +49,18 @@ export function CellPage(props: GpuProps & { cell: MatrixCell; bundles: Page<Bun
           <a href={cellLink(cell)}>Show everything on this setup</a>
         </p>
       )}
+      {cell.series && (
+        <p>
+          <a
+            href={link(`/gpus/${gpu.id}/check`, {
+              fromKernel: cell.kernel,
+              fromFirmware: cell.firmwareDate && cell.firmware,
+            })}
+          >
+            Check an upgrade from this setup
+          </a>
+        </p>
+      )}
       {advisories.map((advisory) => (
         <AdvisoryCard advisory={advisory} />
       ))}
@@ -54,9 +68,9 @@ export function CellPage(props: GpuProps & { cell: MatrixCell; bundles: Page<Bun
         <p class="empty">No result here counts towards a verdict. That means untested, not broken.</p>
       ) : (
         <div class="stacked">
-          <Table label="Verdicts" head={["Stack", "Workload", "Verdict", "Evidence"]}>
-            {verdicts.map((verdict) => (
-              <Row verdict={verdict} shipped={shipped} />
+          <Table label="Verdicts" head={["Stack", "Workloads", "Verdict", "Evidence"]}>
+            {[...groupBy(verdicts, ({ workload: _, ...rest }) => JSON.stringify(rest)).values()].map((same) => (
+              <Row verdicts={same} shipped={shipped} />
             ))}
           </Table>
         </div>
@@ -85,8 +99,11 @@ export function CellPage(props: GpuProps & { cell: MatrixCell; bundles: Page<Bun
   );
 }
 
-function Row({ verdict, shipped }: { verdict: CellVerdict; shipped: Shipped }): Html {
-  const { stack, stackVersion, workload, failures } = verdict;
+/** `verdicts` differ only in their workloads. */
+function Row({ verdicts, shipped }: { verdicts: [CellVerdict, ...CellVerdict[]]; shipped: Shipped }): Html {
+  const [verdict] = verdicts;
+  const { stack, stackVersion, failures } = verdict;
+  const workload = verdicts.map((it) => it.workload);
   const settings = verdict.verdict === "needs-settings" ? verdict.settings[0] : undefined;
   const command = commandFor({ stack, workload, settings }, shipped);
   return (
@@ -94,7 +111,11 @@ function Row({ verdict, shipped }: { verdict: CellVerdict; shipped: Shipped }): 
       <th scope="row">
         {stack} <small>{stackVersion}</small>
       </th>
-      <td class="nowrap">{workload}</td>
+      <td class="words">
+        {workload.map((name) => (
+          <span>{name} </span>
+        ))}
+      </td>
       <td>
         <Mark of={verdict.verdict} />
         {verdict.settings.map((choice) => (
@@ -116,7 +137,7 @@ function Row({ verdict, shipped }: { verdict: CellVerdict; shipped: Shipped }): 
         {command && (
           <details>
             <summary>Reproduce</summary>
-            <pre>{command}</pre>
+            <Command text={command} />
           </details>
         )}
       </td>
@@ -127,7 +148,7 @@ function Row({ verdict, shipped }: { verdict: CellVerdict; shipped: Shipped }): 
 /** Who disagrees, and what tells them apart. */
 function listDoubts({ defaultsTried, votes, splitBy, dissent }: CellVerdict): string[] {
   const sides = VERDICTS.filter((kind) => votes[kind] > 0).map(
-    (kind) => `${plural(votes[kind], "submitter")}: ${kind}`,
+    (kind) => `${plural(votes[kind], "submitter")}: ${kind.replace("-", " ")}`,
   );
   return [
     ...(defaultsTried ? [] : ["Default settings were not tried"]),

@@ -1,12 +1,13 @@
-import type { CheckAnswer, Evidence, Finding } from "../../schema/answers.ts";
-import { describeRecord } from "../../schema/collections.ts";
+import type { Advice, CheckAnswer, Evidence, Finding } from "../../schema/answers.ts";
+import { describeRecord, groupBy, unique } from "../../schema/collections.ts";
 import type { Verdict } from "../../schema/verdict.ts";
+import { Command } from "../components/command.tsx";
 import { AdvisoryCard, describeConfidence } from "../components/evidence.tsx";
 import { type Field, Filters } from "../components/filters.tsx";
 import { GpuFrame } from "../components/gpu-frame.tsx";
 import { type Html, Table } from "../components/layout.tsx";
 import { Mark } from "../components/marks.tsx";
-import { formatFirmware } from "../format.ts";
+import { describeSetup, listSome } from "../format.ts";
 import { cellLink, link } from "../links.ts";
 import type { GpuProps } from "./gpu.tsx";
 
@@ -35,43 +36,98 @@ const ADVICE = [
   ["lifted", "Advisories that no longer hold"],
 ] as const;
 
-export function CheckPage({ gpu, values, answer }: GpuProps & { answer: CheckAnswer | null }): Html {
+export function CheckPage(props: GpuProps & { answer: CheckAnswer | null }): Html {
+  const { gpu, values, origin, answer } = props;
+  const path = `/gpus/${gpu.id}/check`;
+  const data = {
+    JSON: link("/api/v1/check", { gpu: gpu.id, ...values }),
+    CSV: link(path, { ...values, format: "csv" }),
+  };
+  const description =
+    answer &&
+    `${conclude(answer)}. ${listReasons(answer)
+      .map(({ word, text }) => `${word}: ${text}.`)
+      .join(" ")}`;
   return (
-    <GpuFrame
-      {...{
-        gpu,
-        tab: "/check",
-        description: answer ? `${CONCLUSIONS[answer.outcome][1]} on ${describe(answer.to)}.` : undefined,
-      }}
-      data={answer ? { JSON: link("/api/v1/check", { gpu: gpu.id, ...values }) } : {}}
-    >
-      <Filters action={`/gpus/${gpu.id}/check`} fields={FIELDS} values={values} submit="Check">
+    <GpuFrame gpu={gpu} tab="/check" description={description?.slice(0, 300)} data={answer ? data : {}}>
+      <Filters action={path} fields={FIELDS} state={props} submit="Check">
         {answer ? (
-          <Answer answer={answer} />
+          <Answer answer={answer} path={`/gpus/${gpu.id}`} />
         ) : (
-          <p class="empty">
-            Name a kernel or firmware to move to. <code>knowngood doctor</code> shows the ones that you have now.
-          </p>
+          <div class="empty">
+            <p>Name a kernel or firmware to move to. Or ask from your machine, which knows what it runs now:</p>
+            <Command text={`knowngood check --kernel 6.18 --hub ${origin}`} />
+          </div>
         )}
       </Filters>
     </GpuFrame>
   );
 }
 
-function describe({ kernel, firmware }: CheckAnswer["to"]): string {
-  return [kernel && `Linux ${kernel}`, firmware && `firmware ${formatFirmware(firmware)}`].filter(Boolean).join(", ");
+function conclude({ outcome, to, findings }: CheckAnswer): string {
+  const isPartial = outcome === "breaks" && findings.some((it) => LOOKS[it.outcome] === "works");
+  return `${isPartial ? "Some stacks break and others work" : CONCLUSIONS[outcome][1]} on ${describeSetup(to)}`;
 }
 
-function Answer({ answer: { outcome, from, to, findings, advisories } }: { answer: CheckAnswer }): Html {
-  const [look, conclusion] = CONCLUSIONS[outcome];
-  const hasStart = describe(from) !== "";
+interface Reason {
+  look: Verdict;
+  word: string;
+  text: string;
+  /** The ID of its advisory. */
+  anchor?: string;
+}
+
+/** All that the outcome rests on, the gravest first. An advisory decides it even where no result does. */
+function listReasons({ findings, advisories }: CheckAnswer): Reason[] {
+  const warn = ({ id, title, severity }: Advice, isNew: boolean): Reason => ({
+    ...{ text: title, anchor: id },
+    ...(isNew && severity === "breaks"
+      ? { look: "broken", word: "breaks" }
+      : { look: "needs-settings", word: "caution" }),
+  });
+  const found = [...groupBy(findings, ({ outcome }) => outcome)].map(([outcome, same]): Reason => {
+    const names = same.map(({ stack, workload }) =>
+      findings.some((it) => it.stack === stack && it.outcome !== outcome) ? `${stack} (${workload})` : stack,
+    );
+    return { look: LOOKS[outcome], word: outcome, text: listSome(unique(names), 8) };
+  });
+  const all: Reason[] = [
+    ...advisories.introduced.map((it) => warn(it, true)),
+    ...advisories.remaining.map((it) => warn(it, false)),
+    ...found,
+    ...advisories.lifted.map(({ id, title }): Reason => ({ look: "works", word: "lifted", text: title, anchor: id })),
+  ];
+  const order: Verdict[] = ["broken", "mixed", "needs-settings", "works", "untested"];
+  return all.sort((left, right) => order.indexOf(left.look) - order.indexOf(right.look));
+}
+
+function Answer({ answer, path }: { answer: CheckAnswer; path: string }): Html {
+  const { outcome, from, to, findings, advisories } = answer;
+  const hasStart = describeSetup(from) !== "";
+  const hasBefore = findings.some((it) => it.from);
+  const isTested = findings.some((it) => it.outcome !== "no-evidence");
   return (
     <>
-      <div class={`panel all-${look}`}>
-        <Mark of={look} word={outcome} />
-        <h2>{`${conclusion} on ${describe(to)}`}</h2>
-        {hasStart && <small>{`Coming from ${describe(from)}`}</small>}
-        {outcome === "no-evidence" && <p>It has no evidence on this move. That does not mean that it is safe.</p>}
+      <div class={`panel conclusion all-${CONCLUSIONS[outcome][0]}`}>
+        <h2>{conclude(answer)}</h2>
+        {hasStart && <small>{`Coming from ${describeSetup(from)}`}</small>}
+        <ul class="reasons">
+          {listReasons(answer).map(({ look, word, text, anchor }) => (
+            <li>
+              <Mark of={look} word={word} symbol={word === "caution" ? "⚠" : undefined} />
+              <span>
+                {text} {anchor && <a href={`#${anchor}`}>(advisory)</a>}
+              </span>
+            </li>
+          ))}
+        </ul>
+        {!isTested && (
+          <p>
+            No result here speaks for these versions, which does not mean that they are safe.{" "}
+            <a href={path}>See what has been tested</a>, or <a href={link(`${path}/gaps`, to)}>test them yourself</a>.
+          </p>
+        )}
+        {isTested && !to.firmware && <small>Firmware matters too. Name yours for a closer answer.</small>}
       </div>
       {ADVICE.filter(([kind]) => advisories[kind].length > 0).map(([kind, heading]) => (
         <>
@@ -82,22 +138,28 @@ function Answer({ answer: { outcome, from, to, findings, advisories } }: { answe
         </>
       ))}
       {findings.length > 0 && <h2>Stack by stack</h2>}
+      {findings.length > 0 && hasStart && !hasBefore && (
+        <p class="soft">{`No result speaks for ${describeSetup(from)}.`}</p>
+      )}
       {findings.length > 0 && (
         <div class="stacked">
-          <Table label="Findings" head={["Stack", "Outcome", ...(hasStart ? ["Before", "After"] : ["Evidence"])]}>
-            {findings.map((finding) => (
+          <Table label="Findings" head={["Stack", "Outcome", ...(hasBefore ? ["Before", "After"] : ["Evidence"])]}>
+            {[...groupBy(findings, keyOf).values()].map((same) => (
               <tr>
                 <th scope="row">
-                  {finding.stack} <small>{finding.workload}</small>
+                  {same[0].stack} <small>{same.map(({ workload }) => workload).join(", ")}</small>
                 </th>
                 <td>
-                  <Mark of={LOOKS[finding.outcome]} word={finding.outcome} />
+                  <Mark of={LOOKS[same[0].outcome]} word={same[0].outcome} />
                 </td>
-                {(hasStart ? [finding.from, finding.to] : [finding.to]).map((evidence, side) => (
-                  <td data-label={hasStart ? ["Before", "After"][side] : undefined}>
-                    <Basis evidence={evidence} />
+                {hasBefore && (
+                  <td data-label="Before">
+                    <Basis evidence={same[0].from} asked={from} />
                   </td>
-                ))}
+                )}
+                <td data-label={hasBefore ? "After" : undefined}>
+                  <Basis evidence={same[0].to} asked={to} />
+                </td>
               </tr>
             ))}
           </Table>
@@ -107,16 +169,25 @@ function Answer({ answer: { outcome, from, to, findings, advisories } }: { answe
   );
 }
 
+/** Equal for findings that differ only in their workload. */
+function keyOf(finding: Finding): string {
+  return JSON.stringify(finding, (name, value) => (name === "workload" ? undefined : value));
+}
+
 /** A verdict, and the cell that it is really from. */
-export function Basis({ evidence }: { evidence: Evidence | null }): Html {
+function Basis({ evidence, asked }: { evidence: Evidence | null; asked: CheckAnswer["to"] }): Html {
   if (!evidence) return <span class="soft">No evidence</span>;
-  const { verdict, basis, settings, stack } = evidence;
+  const { verdict, differs, settings, stack, stackVersion } = evidence;
+  const other = differs.filter((axis) => asked[axis] !== null);
   return (
     <>
-      {`${verdict.replace("-", " ")} on ${basis === "exact" ? "" : "a neighbour, "}`}
-      <a href={cellLink(evidence, { stack })}>{describe(evidence)}</a>
+      {`${verdict.replace("-", " ")} on `}
+      <a href={cellLink(evidence, { stack })}>{describeSetup(evidence)}</a>
+      {other.length > 0 && <small class="only">{`A nearby ${other.join(" and ")}, not the one asked about`}</small>}
       {settings[0] && <small>{`Passes with ${describeRecord(settings[0])}`}</small>}
-      <small>{describeConfidence(evidence)}</small>
+      <small>
+        {[stackVersion && `version ${stackVersion}`, describeConfidence(evidence)].filter(Boolean).join(" · ")}
+      </small>
     </>
   );
 }

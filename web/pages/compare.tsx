@@ -5,6 +5,7 @@ import { type Html, Layout, Table } from "../components/layout.tsx";
 import { Mark } from "../components/marks.tsx";
 import { SetupFacts } from "../components/setup.tsx";
 import { formatMetrics, formatTime } from "../format.ts";
+import { link } from "../links.ts";
 
 const SIDES = ["A", "B"];
 
@@ -21,7 +22,10 @@ export function ComparePage({ bundles }: { bundles: BundleDetail[] }): Html {
   );
   const data = Object.fromEntries(bundles.map(({ id }, side) => [`${SIDES[side]} as JSON`, `/api/v1/bundles/${id}`]));
   return (
-    <Layout title="Two bundles side by side" data={data}>
+    <Layout
+      title="Two bundles side by side"
+      data={{ ...data, CSV: link("/compare", { a: bundles[0]?.id, b: bundles[1]?.id, format: "csv" }) }}
+    >
       <h1>Two bundles side by side</h1>
       <div class="pair">
         {bundles.map(({ id, run, cells, setup, origin }, side) => (

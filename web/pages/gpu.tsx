@@ -1,17 +1,19 @@
 import type { BundleSummary, GpuSummary, MatrixCell, Page } from "../../schema/api.ts";
-import { type Combination, findBest } from "../../schema/best.ts";
+import type { Combination } from "../../schema/best.ts";
 import { Origin } from "../../schema/bundle.ts";
 import { CHECKS, listStacksFor } from "../../schema/catalogue.ts";
 import { unique } from "../../schema/collections.ts";
 import type { View } from "../../schema/folding.ts";
 import { BundleList } from "../components/bundle-list.tsx";
-import { describeConfidence, Sources } from "../components/evidence.tsx";
-import { FIRMWARE, type Field, Filters, KERNEL, More } from "../components/filters.tsx";
+import { Command } from "../components/command.tsx";
+import { AdvisoryCard, describeConfidence, Sources } from "../components/evidence.tsx";
+import { FIRMWARE, type Field, Filters, KERNEL, More, type Refusal } from "../components/filters.tsx";
 import { GpuFrame } from "../components/gpu-frame.tsx";
 import type { Html } from "../components/layout.tsx";
 import { Legend, Mark } from "../components/marks.tsx";
 import { Matrix } from "../components/matrix.tsx";
-import { formatFirmware, plural } from "../format.ts";
+import { SeriesStrip } from "../components/series.tsx";
+import { describeSetup, formatFirmware, plural } from "../format.ts";
 import { cellLink, link, listLinks, type Query } from "../links.ts";
 import { commandFor, type Shipped } from "../shipped.ts";
 
@@ -19,16 +21,27 @@ import { commandFor, type Shipped } from "../shipped.ts";
 export interface GpuProps {
   gpu: GpuSummary;
   values: Query;
+  refused: Refusal[];
+  /** The hub's address, for commands. */
+  origin: string;
   shipped: Shipped;
 }
 
-export function GpuPage(props: GpuProps & { matrix: Page<MatrixCell>; view: View; bundles: BundleSummary[] }): Html {
-  const { gpu, values, shipped, matrix, view, bundles } = props;
-  const { view: _view, fold, cursor, ...filter } = values;
+interface MatrixPageProps extends GpuProps {
+  matrix: Page<MatrixCell>;
+  view: View;
+  best: Combination | undefined;
+  /** `best` is only the best of `matrix`. */
+  isNarrowed: boolean;
+  bundles: BundleSummary[];
+}
+
+export function GpuPage(props: MatrixPageProps): Html {
+  const { gpu, values, shipped, matrix, view, best, isNarrowed, bundles } = props;
+  const { view: _view, fold, cursor: _cursor, ...filter } = values;
   const path = `/gpus/${gpu.id}`;
   const verdicts = matrix.items.flatMap((cell) => cell.verdicts);
   const silent = matrix.items.filter((cell) => cell.verdicts.length === 0);
-  const best = findBest({ ...shipped, cells: matrix.items });
   const stacks = [...verdicts.map((it) => it.stack), ...listStacksFor(gpu.gfx, shipped).map(({ id }) => id)];
   const fields: Field[] = [
     {
@@ -38,15 +51,17 @@ export function GpuPage(props: GpuProps & { matrix: Page<MatrixCell>; view: View
     },
     { name: "stack", label: "Stack", options: unique(stacks).sort() },
     KERNEL,
-    FIRMWARE,
-    { name: "since", label: "Since", type: "date" },
-    { name: "origin", label: "Origin", options: Origin.options },
-    { name: "trust", label: "Trust", options: ["trusted", "untrusted"] },
     {
       name: "view",
       label: "View",
       options: { "": "Kernel × firmware", "kernel-stack": "Kernel × stack", "firmware-stack": "Firmware × stack" },
     },
+  ];
+  const more: Field[] = [
+    FIRMWARE,
+    { name: "since", label: "Since", type: "date" },
+    { name: "origin", label: "Origin", options: Origin.options },
+    { name: "trust", label: "Trust", options: ["trusted", "untrusted"] },
     { name: "fold", label: "Versions", options: { "": "Fold equal ones", off: "Show each" } },
   ];
   const query = { gpu: gpu.id, ...filter };
@@ -55,24 +70,22 @@ export function GpuPage(props: GpuProps & { matrix: Page<MatrixCell>; view: View
     Feed: link("/api/v1/feed", query),
     Badge: link("/api/v1/badge", query),
   };
+  if (gpu.cells === 0) return <Unvisited {...props} />;
   return (
     <GpuFrame gpu={gpu} tab="" data={data} description={best && `Known to work: ${describeCombination(best)}.`}>
       <div id="best" data-live>
         {best ? (
-          <Recommended
-            best={best}
-            shipped={shipped}
-            isNarrowed={Object.keys(filter).length > 0 || !!(cursor ?? matrix.next)}
-          />
+          <Recommended {...{ best, shipped, isNarrowed }} />
         ) : (
           verdicts.length > 0 && (
             <p class="panel">No stack that Knowngood ships is known to work here by default on a known kernel.</p>
           )
         )}
       </div>
-      <Filters action={path} fields={fields} values={values}>
+      <Filters action={path} fields={fields} more={more} state={props}>
         {verdicts.length > 0 ? (
           <>
+            <SeriesStrip cells={matrix.items} path={path} values={{ ...filter, view: values.view, fold }} />
             <Matrix cells={matrix.items} view={view} isFolded={fold !== "off"} filter={filter} shipped={shipped} />
             <Legend />
             <small>
@@ -95,7 +108,7 @@ export function GpuPage(props: GpuProps & { matrix: Page<MatrixCell>; view: View
             <summary>{`${plural(silent.length, "setup")} with results, but none that vote`}</summary>
             {silent.slice(0, 50).map((cell) => (
               <p>
-                <a href={cellLink(cell)}>{`Linux ${cell.kernel}, firmware ${formatFirmware(cell.firmware)}`}</a>
+                <a href={cellLink(cell)}>{describeSetup(cell)}</a>
               </p>
             ))}
           </details>
@@ -112,33 +125,59 @@ export function GpuPage(props: GpuProps & { matrix: Page<MatrixCell>; view: View
   );
 }
 
-export function describeCombination({ cell, verdicts: [{ stack }] }: Combination): string {
-  return `${stack} on Linux ${cell.kernel}, firmware ${formatFirmware(cell.firmware)}`;
+/** A known model without results. */
+function Unvisited({ gpu, origin, shipped }: GpuProps): Html {
+  const advisories = shipped.advisories.filter(
+    ({ when, severity }) => severity !== "note" && gpu.gfx !== null && (when.gfx?.includes(gpu.gfx) ?? true),
+  );
+  return (
+    <GpuFrame gpu={gpu} tab="">
+      <div class="empty">
+        <p>
+          Nobody has sent this hub a result for this GPU. That means untested, not broken. Yours could be the first:
+        </p>
+        <Command text={`knowngood run standard --upload --hub ${origin}`} />
+      </div>
+      {advisories.length > 0 && <h2>What is known without results</h2>}
+      {advisories.map((advisory) => (
+        <AdvisoryCard advisory={advisory} />
+      ))}
+    </GpuFrame>
+  );
 }
 
-function Recommended({
-  best,
-  shipped,
-  isNarrowed,
-}: {
-  best: Combination;
-  shipped: Shipped;
-  isNarrowed: boolean;
-}): Html {
-  const { cell, verdicts } = best;
-  const [first, second] = verdicts;
+function describeCombination({ cell, verdicts: [{ stack }] }: Combination): string {
+  return `${stack} on ${describeSetup(cell)}`;
+}
+
+function Recommended(props: { best: Combination; shipped: Shipped; isNarrowed: boolean }): Html {
+  const { cell, verdicts } = props.best;
+  const [{ stack, stackVersion }] = verdicts;
+  const workloads = verdicts.map(({ workload }) => workload);
   const weakest = verdicts.reduce((least, it) => (it.submitters < least.submitters ? it : least));
+  const command = commandFor({ stack, workload: workloads.length > 1 ? undefined : workloads }, props.shipped);
   return (
     <section class="panel best" aria-label="Recommended setup">
-      <small>{isNarrowed ? "Recommended among the setups shown" : "Recommended setup"}</small>
-      <h2>
-        <a href={cellLink(cell)}>{describeCombination(best)}</a>
-      </h2>
+      <h2>{props.isNarrowed ? "Recommended among the setups shown" : "Recommended setup"}</h2>
+      <dl class="trio">
+        {[
+          ["Stack", stack, stackVersion],
+          ["Kernel", cell.kernel],
+          ["Firmware", formatFirmware(cell.firmware)],
+        ].map(([name, value, remark]) => (
+          <div>
+            <dt>{name}</dt>
+            <dd>
+              {value} {remark && <span class="soft">{remark}</span>}
+            </dd>
+          </div>
+        ))}
+      </dl>
       <p>
-        <Mark of="works" /> {verdicts.map(({ workload }) => workload).join(", ")}
-        {first.stackVersion && `, at version ${first.stackVersion}`} <small>{describeConfidence(weakest)}</small>
+        <Mark of="works" /> {workloads.join(", ")} · <a href={cellLink(cell)}>See the evidence</a>
+        <small>{describeConfidence(weakest)}</small>
       </p>
-      <pre>{commandFor({ stack: first.stack, workload: second ? undefined : first.workload }, shipped)}</pre>
+      <Command text={command} />
     </section>
   );
 }

@@ -13,8 +13,16 @@ export function KnownFailuresPage({ shipped }: { shipped: Shipped }): Html {
     <Layout title="Known failures and their fixes" data={listLinks("advisories")}>
       <h1>Known failures and their fixes</h1>
       <p class="lead">
-        <code>knowngood diagnose</code> finds these in a log. <a href="#kinds">Go to the kinds of failure</a>.
+        <code>knowngood diagnose</code> finds these in a log.
       </p>
+      <nav class="chips" aria-label="Kinds of failure">
+        {shipped.categories
+          .map(({ category }) => category)
+          .sort()
+          .map((category) => (
+            <a href={`#fix-${category}`}>{category}</a>
+          ))}
+      </nav>
       <h2>Advisories</h2>
       {shipped.advisories.map((advisory) => (
         <AdvisoryCard advisory={advisory} />
@@ -58,7 +66,7 @@ export function MethodPage(): Html {
         <p>
           It is a stack that Knowngood ships, in a setup where everything tried on it works by default and no advisory
           may break it. The better evidence comes first, then confirmed verdicts, then the newer kernel and firmware. It
-          need not be the fastest.
+          is chosen from the newest setups and the best attested of the latest hundred, and need not be the fastest.
         </p>
         <h2>Results that do not vote</h2>
         <Facts facts={Object.entries(ABSTENTIONS)} />

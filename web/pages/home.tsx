@@ -1,53 +1,35 @@
-import type { BundleSummary, GpuSummary, MatrixCell } from "../../schema/api.ts";
-import { findBest } from "../../schema/best.ts";
-import { compareText, unique } from "../../schema/collections.ts";
+import type { Advisory } from "../../schema/advisory.ts";
+import type { Change } from "../../schema/answers.ts";
+import type { BundleSummary, GpuSummary } from "../../schema/api.ts";
+import type { Combination } from "../../schema/best.ts";
 import { BundleList } from "../components/bundle-list.tsx";
+import { Command } from "../components/command.tsx";
 import { type Html, Layout } from "../components/layout.tsx";
 import { Mark } from "../components/marks.tsx";
-import { formatFirmware, plural } from "../format.ts";
-import { cellLink, listLinks } from "../links.ts";
+import { groupSteps, StepCard } from "../components/steps.tsx";
+import { formatFirmware } from "../format.ts";
+import { listLinks } from "../links.ts";
 import type { Shipped } from "../shipped.ts";
-import { describeCombination } from "./gpu.tsx";
-import { SearchBox } from "./search.tsx";
+import { GpuName, SearchBox } from "./search.tsx";
+
+const MAX_CARDS = 8;
+const MAX_BREAKAGES = 6;
 
 interface HomeProps {
   gpus: GpuSummary[];
-  /** Those with the newest kernels. */
-  cells: MatrixCell[];
+  /** Known models without results. */
+  untested: GpuSummary[];
+  /** By the ID of each GPU that was looked into. */
+  bests: Map<string, Combination | undefined>;
+  breakages: Change[];
   bundles: BundleSummary[];
   origin: string;
   shipped: Shipped;
 }
 
-export function HomePage({ gpus, cells, bundles, origin, shipped }: HomeProps): Html {
-  const broken = cells
-    .map((cell) => ({ cell, verdicts: cell.verdicts.filter(({ verdict }) => verdict === "broken") }))
-    .filter(({ verdicts }) => verdicts.length > 0)
-    .sort((left, right) => compareText(right.cell.newest, left.cell.newest))
-    .slice(0, 6);
-  const cards = gpus.map(({ id, name, kind, gfx, cells: count }) => {
-    const own = cells.filter(({ gpu }) => gpu === id);
-    const best = findBest({ ...shipped, cells: own });
-    return (
-      <li>
-        <a href={`/gpus/${id}`}>
-          <b>{name}</b>
-          <small>{[gfx ?? kind.toUpperCase(), plural(count, "setup")].join(" · ")}</small>
-          {best ? (
-            <span class="names">
-              <Mark of="works" /> {describeCombination(best)}
-              <small>{`${best.verdicts[0].origin}${best.verdicts.every((it) => it.confirmed) ? "" : " · unconfirmed"}`}</small>
-            </span>
-          ) : (
-            // Only some cells of some models are loaded, so a card cannot say that nothing works.
-            <span class="names">
-              {own.length > 0 ? "No recommendation among its newest setups" : "See its results"}
-            </span>
-          )}
-        </a>
-      </li>
-    );
-  });
+export function HomePage({ gpus, untested, bests, breakages, bundles, origin, shipped }: HomeProps): Html {
+  const cards = gpus.map((gpu) => <Card gpu={gpu} best={bests.get(gpu.id)} isSearched={bests.has(gpu.id)} />);
+  const steps = groupSteps(breakages).slice(0, MAX_BREAKAGES);
   return (
     <Layout title="What works on which kernel" data={{ ...listLinks("gpus"), Feed: "/api/v1/feed" }}>
       <div class="hero">
@@ -58,47 +40,43 @@ export function HomePage({ gpus, cells, bundles, origin, shipped }: HomeProps): 
         </p>
         <SearchBox text="" />
       </div>
-      <h2>GPUs</h2>
+      <h2>What works on each GPU</h2>
       {gpus.length === 0 ? (
         <p class="empty">This hub has no results yet. Yours could be the first.</p>
       ) : (
-        <ul class="cards">{cards.slice(0, 12)}</ul>
+        <ul class="cards">{cards.slice(0, MAX_CARDS)}</ul>
       )}
-      {cards.length > 12 && (
+      {cards.length > MAX_CARDS && (
         <details class="more">
-          <summary>{`${cards.length - 12} more`}</summary>
-          <ul class="cards">{cards.slice(12)}</ul>
+          <summary>{`${cards.length - MAX_CARDS} more`}</summary>
+          <ul class="cards">{cards.slice(MAX_CARDS)}</ul>
         </details>
       )}
-      {broken.length > 0 && (
+      {untested.length > 0 && (
+        <p class="chips">
+          No results yet:
+          {untested.map(({ id, name }) => (
+            <a href={`/gpus/${id}`}>{name}</a>
+          ))}
+        </p>
+      )}
+      {steps.length > 0 && (
         <>
           <h2>Recent breakages</h2>
-          <ul class="rows">
-            {broken.map(({ cell, verdicts }) => (
-              <li>
-                <Mark of="broken" />{" "}
-                <a
-                  href={cellLink(cell)}
-                >{`${cell.name}, Linux ${cell.kernel}, firmware ${formatFirmware(cell.firmware)}`}</a>
-                <small>
-                  {[
-                    unique(verdicts.map(({ stack }) => stack))
-                      .slice(0, 8)
-                      .join(", "),
-                    ...unique(verdicts.map((it) => it.origin)),
-                    cell.newest.slice(0, 10),
-                  ].join(" · ")}
-                </small>
-              </li>
+          <ul class="steps">
+            {steps.map((step) => (
+              <StepCard step={step} subject={gpus.find(({ id }) => id === step[0].after.gpu)?.name} />
             ))}
           </ul>
         </>
       )}
+      <Advisories advisories={shipped.advisories.filter(({ severity }) => severity === "breaks")} />
       <h2>Add your machine</h2>
-      <pre>{`knowngood run standard --upload --hub ${origin}`}</pre>
+      <Command text={`knowngood run standard --upload --hub ${origin}`} />
       <p>
         It asks before a large download and before the first upload.{" "}
-        <a href="/privacy">No host name, path or log is sent</a>.
+        <a href="/privacy">No host name, path or log is sent</a>. <code>knowngood import</code> reads results that you
+        already have from other tools.
       </p>
       {bundles.length > 0 && (
         <>
@@ -107,5 +85,51 @@ export function HomePage({ gpus, cells, bundles, origin, shipped }: HomeProps): 
         </>
       )}
     </Layout>
+  );
+}
+
+function Card({
+  gpu,
+  best,
+  isSearched,
+}: {
+  gpu: GpuSummary;
+  best: Combination | undefined;
+  isSearched: boolean;
+}): Html {
+  const isConfirmed = best?.verdicts.every(({ confirmed }) => confirmed);
+  return (
+    <li>
+      <a href={`/gpus/${gpu.id}`}>
+        <GpuName gpu={gpu} />
+        {best ? (
+          <span class="names">
+            <Mark of="works" /> <b>{best.verdicts[0].stack}</b>
+            <span>{`Linux ${best.cell.kernel}`}</span>
+            <span>{`Firmware ${formatFirmware(best.cell.firmware)}`}</span>
+            <small>{`${best.verdicts[0].origin} · ${isConfirmed ? "confirmed" : "unconfirmed"}`}</small>
+          </span>
+        ) : (
+          // Only some cells of some models are loaded, so a card cannot say that nothing works.
+          <span class="names">{isSearched ? "No recommendation among its newest setups" : "See its results"}</span>
+        )}
+      </a>
+    </li>
+  );
+}
+
+function Advisories({ advisories }: { advisories: Advisory[] }): Html {
+  return (
+    <>
+      <h2>Known to break</h2>
+      <ul class="rows">
+        {advisories.map(({ id, title, fix }) => (
+          <li>
+            <a href={`/failures#${id}`}>{title}</a>
+            <small>{fix}</small>
+          </li>
+        ))}
+      </ul>
+    </>
   );
 }

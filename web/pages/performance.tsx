@@ -1,5 +1,4 @@
 import type { ListedSpeed, Page } from "../../schema/api.ts";
-import { CHECKS } from "../../schema/catalogue.ts";
 import { describeRecord, recordKey, unique } from "../../schema/collections.ts";
 import { measureOf, type Ranking, sizeOf } from "../../schema/ranking.ts";
 import { compareFirmware } from "../../schema/versions.ts";
@@ -9,8 +8,9 @@ import { Sources } from "../components/evidence.tsx";
 import { FIRMWARE, type Field, Filters, KERNEL, More } from "../components/filters.tsx";
 import { GpuFrame } from "../components/gpu-frame.tsx";
 import { type Html, Table } from "../components/layout.tsx";
-import { formatFirmware, formatMetric, formatNumber, plural } from "../format.ts";
+import { describeSetup, formatFirmware, formatMetric, formatNumber, plural } from "../format.ts";
 import { cellLink, link, listLinks } from "../links.ts";
+import { WORKLOADS } from "../shipped.ts";
 import type { GpuProps } from "./gpu.tsx";
 
 const MAX_BARS = 30;
@@ -24,23 +24,18 @@ interface PerformanceProps extends GpuProps, Ranking {
 
 export function PerformancePage(props: PerformanceProps): Html {
   const { gpu, values, measures, ranked, next, followed, history } = props;
-  const { measure: _, ...filter } = values;
+  const { measure: _, stack: _followed, ...filter } = values;
   const path = `/gpus/${gpu.id}/performance`;
-  const workloads = unique([
-    ...measures.map((it) => it.split(" ")[0] ?? ""),
-    ...Object.values(CHECKS),
-    "gemm",
-    "collective",
-  ]);
+  const workloads = unique([...measures.map((it) => it.split(" ")[0] ?? ""), ...Object.keys(WORKLOADS)]);
   const stacks = unique(ranked.map(({ stack }) => stack));
   const fields: Field[] = [{ name: "workload", label: "Workload", options: workloads.sort() }, KERNEL, FIRMWARE];
   return (
     <GpuFrame gpu={gpu} tab="/performance" data={listLinks("performance", { gpu: gpu.id, ...filter })}>
-      <Filters action={path} fields={fields} values={values}>
+      <Filters action={path} fields={fields} state={props}>
         {measures.length > (followed ? 1 : 0) && (
           <details class="choices" open={measures.length <= 6}>
-            <summary>{`What is measured: ${plural(measures.length, "choice")}`}</summary>
-            {measures.map((measure) => (
+            <summary>{`Choose what to compare (${plural(measures.length, "measure")})`}</summary>
+            {measures.toSorted().map((measure) => (
               <a
                 href={link(path, { ...values, measure })}
                 aria-current={followed && measure === measureOf(followed) ? "true" : undefined}
@@ -51,27 +46,29 @@ export function PerformancePage(props: PerformanceProps): Html {
           </details>
         )}
         {followed ? (
-          <>
-            <h2>Stacks, the best first</h2>
-            <p>
-              <code>{measureOf(followed)}</code>
-              {sizeOf(followed) > 0 && ` at ${formatSize(sizeOf(followed))}`} on{" "}
-              <a
-                href={cellLink(followed)}
-              >{`Linux ${followed.kernel}, firmware ${formatFirmware(followed.firmware)}`}</a>
-            </p>
-            <Speeds title="Stacks" speeds={ranked} labelOf={describeStack} />
-            {stacks.length > 1 && (
-              <p class="sources">
-                Follow one stack below:
-                {stacks.map((stack) => (
-                  <a href={link(path, { ...values, measure: measureOf(followed), stack })}>{stack}</a>
-                ))}
+          <div class="pair charts">
+            <section>
+              <h2>{`${followed.workload}: ${ranked.length > 1 ? "the fastest stack first" : "one stack so far"}`}</h2>
+              <p>
+                <code>{measureOf(followed)}</code>
+                {sizeOf(followed) > 0 && ` at ${formatSize(sizeOf(followed))}`} on{" "}
+                <a href={cellLink(followed)}>{describeSetup(followed)}</a>
               </p>
-            )}
-            <History followed={followed} history={history} />
+              <Speeds title="Stacks" speeds={ranked} labelOf={describeStack} />
+              {stacks.length > 1 && (
+                <p class="sources">
+                  Follow across versions:
+                  {stacks.map((stack) => (
+                    <a href={link(path, { ...values, measure: measureOf(followed), stack })}>{stack}</a>
+                  ))}
+                </p>
+              )}
+            </section>
+            <section>
+              <History followed={followed} history={history} />
+            </section>
             <Sources of={[...ranked, ...history.items]} />
-          </>
+          </div>
         ) : (
           <p class="empty">
             No speed matches{next && " among the newest kernels"}. <code>knowngood run standard</code> measures some.

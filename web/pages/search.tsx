@@ -1,31 +1,39 @@
 import type { GpuSummary } from "../../schema/api.ts";
 import type { Search } from "../../schema/search.ts";
 import { type Html, Layout } from "../components/layout.tsx";
-import { plural } from "../format.ts";
+import { describeSetup, plural } from "../format.ts";
 import { link } from "../links.ts";
 
 export function SearchPage({ text, found, all }: { text: string; found: Search<GpuSummary>; all: GpuSummary[] }): Html {
-  const setup = [found.kernel && `Linux ${found.kernel}`, found.firmware && `firmware ${found.firmware}`].filter(
-    Boolean,
-  );
+  const setup = describeSetup(found);
+  const shown = found.gpus.length > 0 ? found.gpus : all;
   return (
     <Layout title="Search">
-      <h1>{setup.length > 0 ? `Which GPU, on ${setup.join(" and ")}?` : "Which GPU?"}</h1>
+      <h1>Which GPU?</h1>
+      {setup && <p class="lead">{`Pick yours to see what works on ${setup}.`}</p>}
       <SearchBox text={text} />
       {found.gpus.length === 0 && (
-        <p class="empty">{`No GPU with results on this hub matches “${text}”. Try its model number, or a target such as gfx1151.`}</p>
+        <p class="empty">{`No GPU that this hub knows matches “${text}”. Try its model number, or a target such as gfx1151.`}</p>
       )}
       <ul class="cards">
-        {(found.gpus.length > 0 ? found.gpus : all).map((gpu) => (
+        {shown.map((gpu) => (
           <li>
             <a href={searchLink(gpu, found)}>
-              <b>{gpu.name}</b>
-              <small>{`${gpu.gfx ?? gpu.kind.toUpperCase()} · ${plural(gpu.cells, "setup")}`}</small>
+              <GpuName gpu={gpu} />
             </a>
           </li>
         ))}
       </ul>
     </Layout>
+  );
+}
+
+export function GpuName({ gpu: { name, gfx, kind, cells } }: { gpu: GpuSummary }): Html {
+  return (
+    <>
+      <b>{name}</b>
+      <small>{`${gfx ?? kind.toUpperCase()} · ${cells > 0 ? plural(cells, "setup") : "no results yet"}`}</small>
+    </>
   );
 }
 
@@ -49,6 +57,7 @@ export function SearchBox({ text }: { text: string }): Html {
           placeholder="e.g. 8060S 6.18.5"
           maxlength={300}
           spellcheck={false}
+          autocapitalize="off"
         />
         <button type="submit">Search</button>
       </form>

@@ -1,12 +1,21 @@
 import type { Context } from "hono";
 import type { z } from "zod";
+import type { GpuSummary } from "../../schema/api.ts";
+import { mapValues } from "../../schema/collections.ts";
+import type { Refusal } from "../../web/components/filters.tsx";
 import type { Query } from "../../web/links.ts";
 import type { Shipped } from "../../web/shipped.ts";
 import type { Environment, Store } from "../environment.ts";
-import { ADVISORIES, CATALOGUE, CATEGORIES } from "../shipped.ts";
+import { ADVISORIES, CATALOGUE, CATEGORIES, HARDWARE } from "../shipped.ts";
 import { parseInput, settled } from "./define.ts";
 
 export const SHIPPED: Shipped = { ...CATALOGUE, advisories: ADVISORIES, categories: CATEGORIES };
+
+/** The models that have pages before they have results, since advisories already speak of them. */
+export const PROFILED: GpuSummary[] = HARDWARE.map(({ id, name, gfx = null }) => ({
+  ...{ id, name, kind: "gpu", gfx },
+  ...{ cells: 0, newest: "" },
+}));
 
 /** A page makes several queries of its own, and a request may make ten. */
 export function openStore(context: Context<Environment>): Promise<Store> {
@@ -18,10 +27,38 @@ export function readForm<Form extends z.ZodObject>(
   context: Context,
   form: Form,
 ): { query: z.infer<Form>; values: Query } {
-  const values = Object.fromEntries(
+  const values = readValues(context, form);
+  return { query: parseInput(form, values), values };
+}
+
+/**
+ * For a page that shows its form again: wrong fields are set aside as `refused`, and the status becomes 400. `readers`
+ * find a field's value in what was pasted.
+ */
+export function readFilters<Form extends z.ZodObject>(
+  context: Context,
+  form: Form,
+  readers: Record<string, (text: string) => string | undefined> = {},
+): { query: z.infer<Form>; values: Query; refused: Refusal[] } {
+  const typed = mapValues(readValues(context, form), (text, name) => readers[name]?.(text) ?? text);
+  const issues = form.safeParse(typed).error?.issues ?? [];
+  const refused = Object.entries(typed).flatMap(([name, value]) => {
+    const issue = issues.find(({ path }) => path[0] === name);
+    return issue ? [{ name, value: value.slice(0, 200), message: issue.message }] : [];
+  });
+  if (refused.length > 0) context.status(400);
+  const values = Object.fromEntries(Object.entries(typed).filter(([name]) => !refused.some((it) => it.name === name)));
+  return { query: parseInput(form, values), values, refused };
+}
+
+function readValues(context: Context, form: z.ZodObject): Record<string, string> {
+  return Object.fromEntries(
     Object.keys(form.shape)
       .map((name) => [name, context.req.query(name)?.trim()])
       .filter(([, value]) => value),
   );
-  return { query: parseInput(form, values), values };
+}
+
+export function wantsCsv(context: Context): boolean {
+  return context.req.query("format") === "csv";
 }

@@ -1,23 +1,30 @@
 import { type Context, Hono } from "hono";
 import { z } from "zod";
+import { findBest } from "../../schema/best.ts";
 import { rankSpeeds } from "../../schema/ranking.ts";
+import { readFirmware, readKernel } from "../../schema/typed-versions.ts";
+import { firmwareDate, kernelSeries } from "../../schema/versions.ts";
 import { CellPage } from "../../web/pages/cell.tsx";
+import { ChangesPage } from "../../web/pages/changes.tsx";
 import { CheckPage } from "../../web/pages/check.tsx";
+import { FailuresPage } from "../../web/pages/failures.tsx";
+import { GapsPage } from "../../web/pages/gaps.tsx";
 import { GpuPage, type GpuProps } from "../../web/pages/gpu.tsx";
-import { ChangesPage, FailuresPage, GapsPage } from "../../web/pages/lists.tsx";
 import { PerformancePage } from "../../web/pages/performance.tsx";
 import type { Environment, Store } from "../environment.ts";
 import { HubError } from "../problems.ts";
 import { ChangeQuery, CheckQuery, MAX_PAGE, MatrixQuery, SetupQuery } from "../queries.ts";
 import { listBundles } from "../store/bundles.ts";
-import { listCells } from "../store/cells.ts";
+import { listCells, scanCells } from "../store/cells.ts";
 import { listChanges } from "../store/changes.ts";
 import { listGpus } from "../store/gpus.ts";
+import { cellOf } from "../store/keys.ts";
+import { listTestedStacks, loadDigests } from "../store/newest.ts";
 import { MAX_PAGE_BYTES } from "../store/scan.ts";
 import { listSpeeds } from "../store/speeds.ts";
 import { answerCheck, listGaps } from "./answers.ts";
-import { parseInput } from "./define.ts";
-import { openStore, readForm, SHIPPED } from "./page-input.ts";
+import { parseInput, toCsv } from "./define.ts";
+import { openStore, PROFILED, readFilters, SHIPPED, wantsCsv } from "./page-input.ts";
 
 /** Under /gpus. */
 export const gpuPages = new Hono<Environment>();
@@ -38,29 +45,45 @@ const CheckForm = CheckQuery.pick({ kernel: true, firmware: true, fromKernel: tr
 const ChangeForm = ListForm.extend({ axis: ChangeQuery.shape.axis, of: ChangeQuery.shape.of });
 const GapForm = SetupQuery.pick({ kernel: true, firmware: true, workload: true });
 
+/** For the forms that take one setup, into which people paste what `uname` or a package manager prints. */
+const PASTED = { kernel: readKernel, fromKernel: readKernel, firmware: readFirmware, fromFirmware: readFirmware };
+const CHECK_COLUMNS =
+  "stack workload outcome from.verdict from.kernel from.firmware from.origin to.verdict to.kernel to.firmware to.origin to.basis to.settings advisory";
+
 async function open<Form extends z.ZodObject>(
   context: Context<Environment>,
   form: Form,
+  readers?: typeof PASTED,
 ): Promise<{ store: Store; query: z.infer<Form> & { gpu: string }; props: GpuProps }> {
-  const { query, values } = readForm(context, form);
+  const { query, values, refused } = readFilters(context, form, readers);
   const store = await openStore(context);
   const id = context.req.param("id") ?? "";
-  const gpu = (await listGpus(store, { gpu: id, limit: 1 })).items.find((model) => model.id === id);
+  const { items } = await listGpus(store, { gpu: id, limit: 1 });
+  const gpu = [...items, ...PROFILED].find((model) => model.id === id);
   if (!gpu) throw new HubError("not-found", "This hub has no results for that GPU.");
-  return { store, query: { ...query, gpu: id }, props: { gpu, values, shipped: SHIPPED } };
+  const { origin } = new URL(context.req.url);
+  return { store, query: { ...query, gpu: id }, props: { gpu, values, refused, origin, shipped: SHIPPED } };
 }
 
 gpuPages.get("/:id", async (context) => {
   const { store, query, props } = await open(context, MatrixForm);
-  const [matrix, recent] = await Promise.all([
+  const { view: _view, fold: _fold, ...narrowing } = props.values;
+  const [matrix, recent, digests] = await Promise.all([
     listCells(store, { ...query, limit: MAX_CELLS, maxBytes: MAX_PAGE_BYTES }),
     listBundles(store, { gpu: query.gpu, limit: 10 }),
+    Object.keys(narrowing).length === 0 ? loadDigests(store, [query.gpu]) : undefined,
   ]);
-  return context.html(GpuPage({ ...props, matrix, view: query.view, bundles: recent.items }));
+  // The home page chooses from the same candidates, so the two agree.
+  const usual = findBest({ ...SHIPPED, cells: digests?.get(query.gpu)?.candidates ?? [] });
+  const best = usual ?? findBest({ ...SHIPPED, cells: matrix.items });
+  const isNarrowed = !usual && (!digests || matrix.next !== null);
+  return context.html(GpuPage({ ...props, matrix, best, isNarrowed, view: query.view, bundles: recent.items }));
 });
 
 gpuPages.get("/:id/cells/:kernel/:firmware", async (context) => {
   const { store, query, props } = await open(context, EvidenceForm);
+  const [wrong] = props.refused;
+  if (wrong) throw new HubError("bad-parameter", `${wrong.name}: ${wrong.message}`);
   const { id, kernel, firmware } = context.req.param();
   const place = parseInput(MatrixQuery.pick({ cell: true }), { cell: `${id}/${kernel}/${firmware}` });
   const [{ items }, bundles] = await Promise.all([
@@ -84,8 +107,22 @@ gpuPages.get("/:id/performance", async (context) => {
 });
 
 gpuPages.get("/:id/check", async (context) => {
-  const { store, query, props } = await open(context, CheckForm);
-  const answer = query.kernel || query.firmware ? await answerCheck(store, query) : null;
+  const { store, query, props } = await open(context, CheckForm, PASTED);
+  const isAsked = (query.kernel || query.firmware) && props.refused.length === 0;
+  const answer = isAsked ? await answerCheck(store, query) : null;
+  if (answer && wantsCsv(context)) {
+    // An advisory can be the whole reason for an outcome, so it has rows too.
+    const advised = Object.entries(answer.advisories).flatMap(([change, all]) =>
+      all.flatMap(({ id, affected }) =>
+        (affected.length > 0 ? affected : [""]).map((stack) => ({
+          stack,
+          outcome: `advisory-${change}`,
+          advisory: id,
+        })),
+      ),
+    );
+    return toCsv([...advised, ...answer.findings], CHECK_COLUMNS);
+  }
   return context.html(CheckPage({ ...props, answer }));
 });
 
@@ -101,7 +138,20 @@ gpuPages.get("/:id/failures", async (context) => {
 });
 
 gpuPages.get("/:id/gaps", async (context) => {
-  const { store, query, props } = await open(context, GapForm);
-  const { items } = await listGaps(store, query);
-  return context.html(GapsPage({ ...props, gaps: items, origin: new URL(context.req.url).origin }));
+  const { store, query, props } = await open(context, GapForm, PASTED);
+  // A gap is a gap in one setup, so the newest tested one stands in for what is not given.
+  const { rows } = await scanCells(store, {
+    gpu: query.gpu,
+    kernel: query.kernel,
+    firmware: query.firmware,
+    limit: 20,
+  });
+  const tested = rows.map(({ key }) => cellOf(key)).filter(({ kernel }) => kernelSeries(kernel) !== null);
+  const newest = tested.find(({ firmware }) => firmwareDate(firmware) !== null);
+  const setup = { kernel: query.kernel ?? (newest ?? tested[0])?.kernel, firmware: query.firmware ?? newest?.firmware };
+  const [{ items }, testedStacks] = await Promise.all([
+    listGaps(store, { ...query, ...setup }),
+    listTestedStacks(store, query.gpu, MAX_CELLS),
+  ]);
+  return context.html(GapsPage({ ...props, gaps: items, setup, testedStacks }));
 });

@@ -1,7 +1,8 @@
 import { Hono } from "hono";
 import { html } from "hono/html";
 import { z } from "zod";
-import type { GpuSummary } from "../../schema/api.ts";
+import type { BundleDetail, GpuSummary } from "../../schema/api.ts";
+import { findBest } from "../../schema/best.ts";
 import { compareText } from "../../schema/collections.ts";
 import { Sha256 } from "../../schema/identifiers.ts";
 import { search } from "../../schema/search.ts";
@@ -20,19 +21,20 @@ import siteStyle from "../../web/site.css";
 import style from "../../web/style.css";
 import type { Environment, Store } from "../environment.ts";
 import { BundleQuery, MAX_PAGE } from "../queries.ts";
+import { HARDWARE } from "../shipped.ts";
 import { getBundle, listBundles } from "../store/bundles.ts";
 import { listGpus } from "../store/gpus.ts";
-import { loadNewestCells } from "../store/newest.ts";
+import { listRecentBreakages, loadDigests, MAX_MODELS } from "../store/newest.ts";
 import { listSpeeds } from "../store/speeds.ts";
 import { describeApi } from "./api.ts";
-import { parseInput } from "./define.ts";
-import { openStore, readForm, SHIPPED } from "./page-input.ts";
+import { parseInput, toCsv } from "./define.ts";
+import { openStore, PROFILED, readForm, SHIPPED, wantsCsv } from "./page-input.ts";
 import { gpuPages } from "./pages-gpu.ts";
 
 export const pages = new Hono<Environment>();
 
-/** How many models the home page finds a working setup for. */
-const MAX_FEATURED = 20;
+const RESULT_COLUMNS =
+  "bundle gpu kernel firmware stack stackVersion workload phase status failure.category params settings metrics votes";
 const STYLE = style + chartStyle + siteStyle;
 
 pages.get("/style.css", (context) => context.body(STYLE, 200, { "content-type": "text/css; charset=utf-8" }));
@@ -44,21 +46,37 @@ async function listModels(store: Store): Promise<GpuSummary[]> {
   return items.sort((left, right) => compareText(right.kind, left.kind) || right.cells - left.cells);
 }
 
+function listUntested(tested: GpuSummary[]): GpuSummary[] {
+  return PROFILED.filter(({ id, gfx }) => gfx !== null && !tested.some((it) => it.id === id));
+}
+
+function listResults(bundles: BundleDetail[]): Response {
+  return toCsv(
+    bundles.flatMap(({ id, results }) => results.map((result) => ({ ...result, bundle: id }))),
+    RESULT_COLUMNS,
+  );
+}
+
 pages.get("/", async (context) => {
   const store = await openStore(context);
   const [gpus, recent] = await Promise.all([listModels(store), listBundles(store, { limit: 8 })]);
-  const cells = await loadNewestCells(
+  const digests = await loadDigests(
     store,
-    gpus.slice(0, MAX_FEATURED).map(({ id }) => id),
+    gpus.slice(0, MAX_MODELS).map(({ id }) => id),
   );
+  const bests = new Map([...digests].map(([id, { candidates }]) => [id, findBest({ ...SHIPPED, cells: candidates })]));
+  const breakages = await listRecentBreakages(store, digests.values());
   const { origin } = new URL(context.req.url);
-  return context.html(HomePage({ gpus, cells, bundles: recent.items, origin, shipped: SHIPPED }));
+  return context.html(
+    HomePage({ gpus, untested: listUntested(gpus), bests, breakages, bundles: recent.items, origin, shipped: SHIPPED }),
+  );
 });
 
 pages.get("/search", async (context) => {
   const { q: text } = readForm(context, z.object({ q: z.string().max(300).default("") })).query;
-  const all = await listModels(await openStore(context));
-  const found = search(text, all);
+  const tested = await listModels(await openStore(context));
+  const all = [...tested, ...listUntested(tested)];
+  const found = search(text, all, HARDWARE);
   const [only, other] = found.gpus;
   // A kernel alone never picks a GPU, even where the hub has only one: it may not be the asker's.
   if (only && !other && found.isNamed) return context.redirect(searchLink(only, found));
@@ -70,16 +88,16 @@ pages.route("/gpus", gpuPages);
 pages.get("/bundles/:id", async (context) => {
   const { store } = context.var;
   const bundle = await getBundle(store, context.req.param("id"));
+  if (wantsCsv(context)) return listResults([bundle]);
   const cell = leadingCell(bundle.cells);
   const speeds = cell && (await listSpeeds(store, { cell, limit: 3 * MAX_PAGE }));
-  return context.html(BundlePage({ bundle, speeds: speeds?.items ?? [] }));
+  return context.html(BundlePage({ bundle, speeds: speeds?.items ?? [], origin: new URL(context.req.url).origin }));
 });
 
 pages.get("/compare", async (context) => {
   const { a, b } = readForm(context, z.object({ a: Sha256, b: Sha256 })).query;
-  return context.html(
-    ComparePage({ bundles: await Promise.all([a, b].map((id) => getBundle(context.var.store, id))) }),
-  );
+  const bundles = await Promise.all([a, b].map((id) => getBundle(context.var.store, id)));
+  return wantsCsv(context) ? listResults(bundles) : context.html(ComparePage({ bundles }));
 });
 
 pages.get("/submitters/:submitter", async (context) => {

@@ -1,0 +1,104 @@
+import type { Change } from "../../schema/answers.ts";
+import { describeRecord, groupBy, unique } from "../../schema/collections.ts";
+import { describeSetup, formatFirmware, formatMetric, listSome, plural } from "../format.ts";
+import { cellLink } from "../links.ts";
+import { describeConfidence } from "./evidence.tsx";
+import { type Html, Table } from "./layout.tsx";
+import { Mark } from "./marks.tsx";
+
+/** The changes of one kind between the same two versions. */
+export type Step = [Change, ...Change[]];
+
+const KINDS = {
+  broke: { look: "broken", symbol: "✗", sides: ["Last good", "First bad"] },
+  fixed: { look: "works", symbol: "✓", sides: ["Last bad", "First good"] },
+  slower: { look: "broken", symbol: "▼", sides: ["Before", "After"] },
+  faster: { look: "works", symbol: "▲", sides: ["Before", "After"] },
+} as const;
+const MAX_SPEEDS = 25;
+
+/** In the order of each step's first change. */
+export function groupSteps(changes: Change[]): Step[] {
+  const steps = groupBy(changes, ({ kind, axis, stack, before, after, sameMachine }) =>
+    JSON.stringify([
+      [kind, axis, before.gpu, before.kernel, before.firmware, after.kernel, after.firmware],
+      [before.verdict?.verdict, after.verdict?.verdict, sameMachine > 0],
+      axis === "stack" && [stack, before.stackVersion, after.stackVersion],
+    ]),
+  );
+  return [...steps.values()];
+}
+
+/** `subject` names the GPU, where the page does not. */
+export function StepCard({ step, subject }: { step: Step; subject?: string }): Html {
+  const [{ kind, axis, stack, before, after }] = step;
+  const { look, symbol, sides } = KINDS[kind];
+  const stacks = unique(step.map((it) => it.stack));
+  const name = (side: Change["before"]): string =>
+    ({
+      kernel: `Linux ${side.kernel}`,
+      firmware: `Firmware ${formatFirmware(side.firmware)}`,
+      stack: `Version ${side.stackVersion}`,
+    })[axis];
+  const constant = describeSetup({ ...after, ...(axis !== "stack" && { [axis]: null }) });
+  const witnesses = Math.max(...step.map(({ sameMachine }) => sameMachine));
+  const weakest = step
+    .flatMap((it) => it.after.verdict ?? [])
+    .sort((left, right) => left.submitters - right.submitters)[0];
+  return (
+    <li class="panel">
+      <p>
+        <Mark of={look} word={kind} symbol={symbol} /> <b>{`${subject ? `${subject}: ` : ""}${listSome(stacks, 4)}`}</b>
+        <small>{`${listSome(unique(step.map(({ workload }) => workload)), 4)} · with ${constant}`}</small>
+      </p>
+      <dl class="sides">
+        {[before, after].map((side, place) => (
+          <>
+            <dt>{sides[place]}</dt>
+            <dd>
+              <a href={cellLink(side, { stack: stacks.length === 1 ? stack : undefined })}>{name(side)}</a>
+              {side.verdict?.verdict === "needs-settings" && <small>needs settings</small>}
+            </dd>
+          </>
+        ))}
+      </dl>
+      {after.speed && <Speeds step={step} />}
+      <small>
+        {witnesses > 0
+          ? `Seen on the same machine by ${plural(witnesses, "submitter")}`
+          : "Seen on different machines, so the cause may lie elsewhere"}
+      </small>
+      {weakest && <small>{describeConfidence(weakest)}</small>}
+    </li>
+  );
+}
+
+function Speeds({ step }: { step: Step }): Html {
+  const percents = step.map(({ ratio }) => Math.round(100 * ((ratio ?? 1) - 1)));
+  const sizes = percents.map(Math.abs);
+  const range = unique([Math.min(...sizes), Math.max(...sizes)]).join(" to ");
+  const [{ before: from, after: to, kind }] = step;
+  const label = [
+    kind,
+    ...[from, to].flatMap((it) => [it.kernel, it.firmware, it.stackVersion]),
+    step[0].stack,
+    step[0].basis,
+  ];
+  return (
+    <details>
+      <summary>{`By ${range}% in ${plural(step.length, "measure")}`}</summary>
+      <Table label={label.join(" ")} head={["Measure", "Medians", "Change"]}>
+        {step.slice(0, MAX_SPEEDS).map(({ stack, workload, before, after }, place) => (
+          <tr>
+            <th scope="row">
+              <small>{`${stack} ${workload} ${describeRecord({ ...after.speed?.params, ...after.speed?.settings })}`}</small>
+            </th>
+            <td>{[before, after].map(({ speed }) => speed && formatMetric(speed.metric, speed.median)).join(" → ")}</td>
+            <td>{`${percents[place]?.toLocaleString("en-US", { signDisplay: "always" })}%`}</td>
+          </tr>
+        ))}
+      </Table>
+      {step.length > MAX_SPEEDS && <small>{`The CSV has the other ${step.length - MAX_SPEEDS}.`}</small>}
+    </details>
+  );
+}

@@ -1,0 +1,49 @@
+import type { Change } from "../../schema/answers.ts";
+import type { Page } from "../../schema/api.ts";
+import { FIRMWARE, type Field, Filters, KERNEL, More, WORKLOAD } from "../components/filters.tsx";
+import { GpuFrame } from "../components/gpu-frame.tsx";
+import type { Html } from "../components/layout.tsx";
+import { groupSteps, StepCard } from "../components/steps.tsx";
+import { listLinks } from "../links.ts";
+import type { GpuProps } from "./gpu.tsx";
+
+const MAX_STEPS = 60;
+
+const FIELDS: Field[] = [
+  { name: "axis", label: "Between", options: { "": "Kernels", firmware: "Firmware", stack: "Stack versions" } },
+  { name: "of", label: "Change of", options: { "": "Verdict", speed: "Speed" } },
+  WORKLOAD,
+  KERNEL,
+  FIRMWARE,
+];
+
+export function ChangesPage(props: GpuProps & { changes: Page<Change> }): Html {
+  const { gpu, values, changes } = props;
+  const path = `/gpus/${gpu.id}/changes`;
+  const steps = groupSteps(changes.items);
+  return (
+    <GpuFrame gpu={gpu} tab="/changes" data={listLinks("changes", { gpu: gpu.id, ...values })}>
+      <p>Neighbouring tested versions that differ, with all else equal. The best attested come first.</p>
+      <Filters action={path} fields={FIELDS} state={props}>
+        {steps.length === 0 ? (
+          <p class="empty">
+            No change is known {changes.next ? "among the newest versions" : "here"}. It takes the same stack on two
+            versions, with everything else the same.
+          </p>
+        ) : (
+          <ul class="steps">
+            {steps.slice(0, MAX_STEPS).map((step) => (
+              <StepCard step={step} />
+            ))}
+          </ul>
+        )}
+        {steps.length > MAX_STEPS && (
+          <p>{`These are the first ${MAX_STEPS} of ${steps.length}. Filter them, or take the CSV.`}</p>
+        )}
+        <More path={path} values={values} next={changes.next}>
+          Older versions
+        </More>
+      </Filters>
+    </GpuFrame>
+  );
+}

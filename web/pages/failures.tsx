@@ -1,0 +1,54 @@
+import type { MatrixCell, Page } from "../../schema/api.ts";
+import { groupBy, unique } from "../../schema/collections.ts";
+import { Fixes } from "../components/evidence.tsx";
+import { FIRMWARE, Filters, KERNEL, More, WORKLOAD } from "../components/filters.tsx";
+import { GpuFrame } from "../components/gpu-frame.tsx";
+import type { Html } from "../components/layout.tsx";
+import { describeSetup, plural } from "../format.ts";
+import { cellLink, listLinks } from "../links.ts";
+import type { GpuProps } from "./gpu.tsx";
+
+export function FailuresPage(props: GpuProps & { cells: Page<MatrixCell> }): Html {
+  const { gpu, values, shipped, cells } = props;
+  const path = `/gpus/${gpu.id}/failures`;
+  const seen = cells.items.flatMap((cell) =>
+    cell.verdicts.flatMap(({ stack, failures }) => failures.map(({ category }) => ({ category, stack, cell }))),
+  );
+  const kinds = [...groupBy(seen, ({ category }) => category)].sort(
+    ([, left], [, right]) => right.length - left.length,
+  );
+  return (
+    <GpuFrame gpu={gpu} tab="/failures" data={listLinks("failures", { gpu: gpu.id, ...values })}>
+      <Filters action={path} fields={[WORKLOAD, KERNEL, FIRMWARE]} state={props}>
+        {kinds.length === 0 && (
+          <p class="empty">
+            No failure has been reported here. <a href="/failures">See all known failures and advisories</a>.
+          </p>
+        )}
+        {kinds.map(([category, same]) => {
+          const setups = [...groupBy(same, ({ cell }) => cell)];
+          return (
+            <article class="panel">
+              <h2>{category}</h2>
+              <Fixes category={category} shipped={shipped} />
+              <details open={setups.length <= 5}>
+                <summary>{`Seen on ${cells.next || values.cursor ? "at least " : ""}${plural(setups.length, "setup")}`}</summary>
+                <div class="columns">
+                  {setups.map(([cell, own]) => (
+                    <p>
+                      <a href={cellLink(cell)}>{describeSetup(cell)}</a>
+                      <small>{unique(own.map(({ stack }) => stack)).join(", ")}</small>
+                    </p>
+                  ))}
+                </div>
+              </details>
+            </article>
+          );
+        })}
+        <More path={path} values={values} next={cells.next}>
+          Older kernels
+        </More>
+      </Filters>
+    </GpuFrame>
+  );
+}

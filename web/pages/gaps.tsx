@@ -1,0 +1,94 @@
+import type { Gap } from "../../schema/answers.ts";
+import { CHECKS } from "../../schema/catalogue.ts";
+import { groupBy, unique } from "../../schema/collections.ts";
+import { Command } from "../components/command.tsx";
+import { FIRMWARE, type Field, Filters, KERNEL, WORKLOAD } from "../components/filters.tsx";
+import { GpuFrame } from "../components/gpu-frame.tsx";
+import type { Html } from "../components/layout.tsx";
+import { describeSetup, plural } from "../format.ts";
+import { link, listLinks } from "../links.ts";
+import { commandFor } from "../shipped.ts";
+import type { GpuProps } from "./gpu.tsx";
+
+const REASONS: Record<Gap["reason"], string> = {
+  untested: "Not tried on this setup",
+  "neighbouring-only": "Tried only on a similar setup",
+  "not-measured": "Only published or imported",
+  disputed: "Submitters disagree",
+  unconfirmed: "Needs a second submitter",
+};
+
+const FIELDS: Field[] = [
+  { ...KERNEL, label: "Your kernel", example: "6.18.5" },
+  { ...FIRMWARE, label: "Your firmware" },
+  { ...WORKLOAD, options: Object.values(CHECKS) },
+];
+
+interface GapsProps extends GpuProps {
+  gaps: Gap[];
+  /** What they are gaps of. */
+  setup: { kernel?: string; firmware?: string };
+  /** The stacks that have a verdict on any setup of this GPU. */
+  testedStacks: string[];
+}
+
+export function GapsPage(props: GapsProps): Html {
+  const { gpu, values, origin, gaps, setup } = props;
+  const assumed = (["kernel", "firmware"] as const).filter((axis) => setup[axis] && !values[axis]);
+  return (
+    <GpuFrame gpu={gpu} tab="/gaps" data={listLinks("gaps", { gpu: gpu.id, ...values, ...setup })}>
+      {gpu.gfx && (
+        <>
+          <p>This finds what your own setup could settle, runs it, and shares the result:</p>
+          <Command text={`knowngood run --gaps --upload --hub ${origin}`} />
+        </>
+      )}
+      <Filters action={`/gpus/${gpu.id}/gaps`} fields={FIELDS} state={props}>
+        <h2>{`Wanted on ${describeSetup(setup) || "any kernel"}`}</h2>
+        {assumed.length > 0 && (
+          <p class="soft">{`That is the newest tested ${assumed.join(" and ")}. Name yours above.`}</p>
+        )}
+        {gaps.length === 0 && (
+          <p class="empty">
+            No shipped ROCm or Vulkan check is wanted here. <a href={`/gpus/${gpu.id}`}>See the matrix</a>.
+          </p>
+        )}
+        {[...groupBy(gaps, ({ reason }) => reason)].map(([reason, same]) => (
+          <section class="panel">
+            <h3>{`${REASONS[reason]}: ${plural(same.length, "check")}`}</h3>
+            <div class="columns">
+              {[...groupBy(same, ({ stack }) => stack).values()].map((own) => (
+                <Wanted {...props} own={own} />
+              ))}
+            </div>
+          </section>
+        ))}
+      </Filters>
+    </GpuFrame>
+  );
+}
+
+function Wanted({ gpu, shipped, testedStacks, own }: GapsProps & { own: [Gap, ...Gap[]] }): Html {
+  const [{ stack }] = own;
+  const workload = own.map((gap) => gap.workload);
+  const known = unique(
+    own.flatMap(({ evidence }) =>
+      evidence ? `${evidence.verdict.replace("-", " ")} on ${describeSetup(evidence)}` : [],
+    ),
+  );
+  return (
+    <div>
+      <details>
+        <summary>
+          <b>{stack}</b> <span class="soft">{workload.join(", ")}</span>
+        </summary>
+        <Command text={commandFor({ stack, workload }, shipped)} />
+      </details>
+      {testedStacks.includes(stack) && (
+        <small class="indent">
+          <a href={link(`/gpus/${gpu.id}`, { stack })}>{known.join("; ") || "It has other results on this GPU"}</a>
+        </small>
+      )}
+    </div>
+  );
+}
