@@ -1,11 +1,11 @@
 import { asc, eq, gt, inArray } from "drizzle-orm";
 import type { GpuSummary, Page } from "../../schema/api.ts";
 import { compareText } from "../../schema/collections.ts";
+import { isGfx } from "../../schema/hardware.ts";
 import type { Store } from "../environment.ts";
 import type { GpuQuery } from "../queries.ts";
 import { later } from "./cells.ts";
 import { listOf } from "./database.ts";
-import { isGfx } from "./keys.ts";
 import { publishedCells } from "./published.ts";
 import { scan, toCursor } from "./scan.ts";
 import { cells, gpus } from "./tables.ts";

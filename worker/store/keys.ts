@@ -29,8 +29,6 @@ export function subjectOf(key: string): Subject {
   return { stack, stackVersion: version || null, workload };
 }
 
-export { isGfx };
-
 export function gfxOf(gpu: string): string | null {
   return gfxOfName(gpu, HARDWARE);
 }
