@@ -34,7 +34,13 @@ export function recommend(
         return [{ stack, workload, settings: way.settings, kernel, firmware, cost, changes, evidence }];
       });
   });
-  const cheapest = groupBy(options.sort(compareOptions), ({ stack, workload }) => `${stack} ${workload}`);
+  // Of equals, the stack that its profile lists first: RADV before AMDVLK, a newer ROCm before an older.
+  const place = ({ stack }: Recommendation): number => knowledge.stacks.findIndex(({ id }) => id === stack);
+  options.sort(
+    (left, right) =>
+      compareOptions(left, right) || place(left) - place(right) || compareText(left.workload, right.workload),
+  );
+  const cheapest = groupBy(options, ({ stack, workload }) => `${stack} ${workload}`);
   return {
     outcome: options.length > 0 ? "found" : "no-evidence",
     options: [...cheapest.values()].map(([option]) => option).slice(0, MAX_OPTIONS),
@@ -102,7 +108,6 @@ function compareOptions(left: Recommendation, right: Recommendation): number {
     left.evidence.differs.length - right.evidence.differs.length ||
     right.evidence.submitters - left.evidence.submitters ||
     compareKernels(right.kernel ?? "", left.kernel ?? "") ||
-    compareFirmware(right.firmware ?? "", left.firmware ?? "") ||
-    compareText(`${left.stack} ${left.workload}`, `${right.stack} ${right.workload}`)
+    compareFirmware(right.firmware ?? "", left.firmware ?? "")
   );
 }

@@ -20,7 +20,9 @@ export function readKernel(typed: string): string | undefined {
     .replace(/^(\d\.\d+)[-.~]?rc(\d)/i, "$1.0-rc$2")
     // Arch's package 6.18.4.arch1-1 is the release 6.18.4-arch1-1.
     .replace(/^(\d\.\d+)(?=\.(arch|zen|hardened))/, "$1.0")
-    .replace(/\.(?=(arch|zen|hardened)\d)/, "-");
+    .replace(/\.(?=(arch|zen|hardened)\d)/, "-")
+    // Its other kernels add the end of the package's name.
+    .replace(/(?<=-\d{1,3})$/, text.match(/\blinux(-(?:lts|zen|hardened|cachyos(?:-lts)?))[- ]\d/)?.[1] ?? "");
   return release && /^\d\.\d+(\.\d{1,4}(?!\d)|$)/.test(release) ? Version.safeParse(release).data : undefined;
 }
 

@@ -24,6 +24,8 @@ test.each([
   ["linux-image-6.12.57+deb13-amd64_6.12.57-1_amd64.deb", "6.12.57+deb13-amd64"],
   ["proxmox-kernel-6.14.11-4-pve-signed", "6.14.11-4-pve"],
   ["linux 6.18.4.arch1-1", "6.18.4-arch1-1"],
+  ["linux-lts-6.12.60-1", "6.12.60-1-lts"],
+  ["linux-zen 6.18.4.zen1-1", "6.18.4-zen1-1-zen"],
   ["linux-6.19.arch1-1-x86_64.pkg.tar.zst", "6.19.0-arch1-1"],
   // A metapackage's number is Ubuntu's.
   ...["linux-image-generic-hwe-24.04", "linux-oem-24.04c", "latest", "6", "6.", "618", "", "6.18;id", "6.18.4/x"].map(

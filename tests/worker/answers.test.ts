@@ -53,13 +53,13 @@ describe("a new hub", () => {
 
   test("recommends new firmware and the in-tree driver for ROCm, and only shipped stacks", async () => {
     const { options } = await hub.get("/recommend?gpu=gfx1151&kernel=6.18.5&firmware=20251125&driver=dkms");
-    expect(options[0]).toMatchObject({ stack: "vulkan-amdvlk", cost: "none", evidence: { basis: "neighbouring" } });
+    expect(options[0]).toMatchObject({ stack: "vulkan-radv", cost: "none", evidence: { basis: "neighbouring" } });
     expect(options.find(({ stack }) => stack === "fedora-rocm").changes).toEqual([
       { kind: "driver", to: "in-tree" },
       { kind: "firmware", to: "20260110" },
     ]);
     const loose = await hub.get("/recommend?gpu=gfx1151&kernel=6.18.5&workload=whisper-cpp");
-    expect(loose.options.map(({ stack }) => stack)).toEqual(["vulkan-amdvlk", "vulkan-radv"]);
+    expect(loose.options.map(({ stack }) => stack)).toEqual(["vulkan-radv", "vulkan-amdvlk"]);
   });
 
   test("lists advisories, all of them or those that hold", async () => {
@@ -149,8 +149,8 @@ describe("with measurements", () => {
       "rocm-7.1.1 setting",
       "rocm-7.0 stack",
       "rocm-rpm-7.2 stack",
-      "fedora-rocm kernel",
       "rocm-7.2 kernel",
+      "fedora-rocm kernel",
     ]);
     expect(options[0].settings).toEqual(sdma);
     expect(await hub.get("/recommend?gpu=gfx942")).toMatchObject({ outcome: "no-evidence", options: [] });

@@ -1,11 +1,13 @@
-import { stripVTControlCharacters } from "node:util";
 import type { MatrixCell } from "../../schema/api.ts";
 import { groupBy, unique } from "../../schema/collections.ts";
+import { mayAffect } from "../../schema/evidence.ts";
 import { layOut, type Spot, VIEWS, type View } from "../../schema/folding.ts";
 import { subjectKey } from "../../schema/matrix.ts";
 import { VERDICTS } from "../../schema/verdict.ts";
 import { formatFirmware } from "../../web/format.ts";
-import { colour, paragraph, table } from "../terminal/output.ts";
+import { advisories } from "../profiles/advisories.ts";
+import { catalogue } from "../profiles/knowledge.ts";
+import { colour, paragraph, table, widthOf } from "../terminal/output.ts";
 import { printable } from "../terminal/text.ts";
 import type { Cells } from "./matrix.ts";
 import { describeSource, type Source } from "./source.ts";
@@ -19,12 +21,14 @@ export function describeMatrix(matrix: Source & Cells, subjects: Subject[], view
   const judged = matrix.items.filter(({ verdicts }) => verdicts.length > 0);
   const grids = [...groupBy(judged, ({ gpu }) => gpu)].flatMap(([gpu, cells]) => {
     const own = subjects.find(({ model, machine }) => machine && model.id === gpu)?.situation;
-    const advisories = unique(cells.flatMap((cell) => cell.advisories));
+    const warnings = unique(
+      cells.flatMap((cell) => cell.verdicts.flatMap((verdict) => listAdvisories({ cell, verdict }))),
+    );
     return [
       nameGpu(cells[0]),
       ...(own ? [paragraph(colour.dim(`This machine: ${nameVersions(own)}`))] : []),
       ...drawGrid(cells, view),
-      ...(advisories.length > 0 ? [paragraph(`⚠ ${printable(advisories.join(", "))}: see knowngood check`)] : []),
+      ...warnings.map((title) => paragraph(`⚠ ${printable(title)}`)),
       ...(matrix.source === "hub" ? [colour.dim(printable(`${matrix.hub}/gpus/${gpu}`))] : []),
       "",
     ];
@@ -45,11 +49,17 @@ function drawGrid(cells: MatrixCell[], view: View): string[] {
     nameRange(names),
     ...rows.map((row) => drawBox(row.boxes[place] ?? [], row.names, down)),
   ]);
-  return splitIntoBands(drawn, widthOf(label))
+  return splitIntoBands(drawn, widthOf(label.join("\n")))
     .flatMap((band) => {
       const [head = [], ...body] = label.map((name, row) => [name, ...band.map((column) => column[row] ?? "")]);
       const tested = body.filter((row) => row.slice(1).some((box) => box !== mark("untested")));
-      return ["", ...table(head, tested)];
+      return [
+        "",
+        ...table(
+          head,
+          tested.flatMap((row, place) => (place > 0 ? [row.map(() => ""), row] : [row])),
+        ),
+      ];
     })
     .concat("");
 }
@@ -66,9 +76,17 @@ function drawBox(spots: Spot[], names: string[], down: (typeof VIEWS)[View][0]):
     unique(verdicts.map(({ origin }) => origin)).join(", "),
     verdicts.some(({ confirmed }) => !confirmed) && "unconfirmed",
     tested < names.length && `on ${tested} of ${names.length}`,
-    spots.some(({ cell }) => cell.advisories.length > 0) && "⚠ advisory",
+    spots.some((spot) => listAdvisories(spot).length > 0) && "⚠ advisory",
   ];
   return [...lines, ...notes.flatMap((note) => (note ? [colour.dim(note)] : []))].join("\n");
+}
+
+/** The titles of those that may bear on a verdict. One that this release lacks goes by its ID. */
+function listAdvisories({ cell, verdict: { stack, stackVersion } }: Pick<Spot, "cell" | "verdict">): string[] {
+  return cell.advisories.flatMap((id) => {
+    const known = advisories().find((it) => it.id === id);
+    return known ? (mayAffect(known, stack, stackVersion, catalogue()) ? [known.title] : []) : [id];
+  });
 }
 
 /** A line stands for the tested versions alone. */
@@ -84,13 +102,8 @@ function splitIntoBands(columns: string[][], labelWidth: number): string[][][] {
   const bands: string[][][] = [];
   for (const column of columns) {
     const last = bands.at(-1);
-    if (last && [...last, column].reduce((sum, it) => sum + widthOf(it) + 2, 0) <= room) last.push(column);
+    if (last && [...last, column].reduce((sum, it) => sum + widthOf(it.join("\n")) + 2, 0) <= room) last.push(column);
     else bands.push([column]);
   }
   return bands;
-}
-
-function widthOf(column: string[]): number {
-  const lines = column.flatMap((box) => stripVTControlCharacters(box).split("\n"));
-  return lines.reduce((widest, { length }) => Math.max(widest, length), 0);
 }

@@ -28,7 +28,14 @@ function describeBest(best: GpuRecommendation["options"][number]): string[] {
   const changes = describeChanges(best);
   const needsReboot = !["none", "setting", "stack"].includes(best.cost);
   return [
-    colour.bold(mark("works", printable(`${best.stack} works for ${best.workload}.`))),
+    colour.bold(
+      mark(
+        "works",
+        printable(
+          `${best.stack} ${best.evidence.basis === "exact" ? "works" : "is likely to work"} for ${best.workload}.`,
+        ),
+      ),
+    ),
     ...(changes ? [paragraph(`Change: ${printable(changes)}${needsReboot ? ". Then reboot." : ""}`, 2)] : []),
     paragraph(colour.dim(describeEvidence(best.evidence)), 2),
     ...describeSources([best.evidence], 2),

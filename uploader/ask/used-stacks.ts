@@ -42,7 +42,8 @@ export function findUsedStacks({ model, machine }: Subject, patterns: string[]):
 
 /** Null where that cannot be told. */
 export function bearsOn(advisory: Advisory, stack: UsedStack, distribution: string | null): boolean | null {
-  const affects = affectsStack(advisory, stack, stack.version);
+  const isListed = advisory.stacks.some((pattern) => matchesGlob(stack.id, pattern));
+  const affects = affectsStack(advisory, stack, stack.version) ?? (isListed || null);
   // The host's ROCm may be its distribution's patched one, and nothing that was recorded tells.
   const mayBePatched = stack.id === "host-hip" && advisory.affects.except?.includes(`${distribution}-rocm`);
   return affects && mayBePatched ? null : affects;

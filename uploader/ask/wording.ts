@@ -49,13 +49,11 @@ const MAX_NAMED = 6;
 export function describeAdvice(heading: string, list: Advice[], withFix = true): string[] {
   if (list.length === 0) return [];
   const lines = list.flatMap(({ title, severity, fix, affected, sources }) => {
-    const more = affected.length > MAX_NAMED ? ` and ${affected.length - MAX_NAMED} more` : "";
+    const stacks = affected.length > MAX_NAMED ? `${affected.length} stacks` : affected.join(", ");
     const tint = !withFix ? colour.green : severity === "breaks" ? colour.red : colour.yellow;
     return [
       paragraph(tint(printable(title)), 2),
-      ...(affected.length > 0
-        ? [paragraph(printable(`Stacks: ${affected.slice(0, MAX_NAMED).join(", ")}${more}`), 4)]
-        : []),
+      ...(affected.length > 0 ? [paragraph(printable(`It bears on ${stacks}.`), 4)] : []),
       ...(withFix ? [paragraph(colour.cyan(printable(fix)), 4), ...describeSources([{ sources }], 4)] : []),
     ];
   });

@@ -35,19 +35,27 @@ export function table(head: string[], rows: string[][]): string[] {
   });
   const all = head.length > 0 ? [head.map(colour.bold), ...rows] : rows;
   const widths = fitColumns(all);
-  for (const row of all)
-    drawn.push(widths ? row.map((cell, column) => wrapAnsi(cell, widths[column] ?? 80, { hard: true })) : row);
+  // wrap-ansi counts some marks as two columns, so it would fold a cell that fits.
+  const fold = (cell: string, width = Number.POSITIVE_INFINITY): string =>
+    widthOf(cell) > width ? wrapAnsi(cell, width, { hard: true }) : cell;
+  for (const row of all) drawn.push(row.map((cell, column) => fold(cell, widths?.[column])));
   return drawn
     .toString()
     .split("\n")
     .map((line) => line.trimEnd());
 }
 
+/** Of its longest line. */
+export function widthOf(text: string): number {
+  const lines = stripVTControlCharacters(text).split("\n");
+  return lines.reduce((widest, { length }) => Math.max(widest, length), 0);
+}
+
 /** Narrows the widest column until the table fits. Undefined off a terminal, where a row stays one line. */
 function fitColumns(rows: string[][]): number[] | undefined {
   if (!process.stdout.isTTY) return undefined;
   const widths = (rows[0] ?? []).map((_, column) =>
-    rows.reduce((widest, row) => Math.max(widest, stripVTControlCharacters(row[column] ?? "").length), 1),
+    rows.reduce((widest, row) => Math.max(widest, widthOf(row[column] ?? "")), 1),
   );
   let excess = widths.reduce((sum, width) => sum + width + 2, -2) - (process.stdout.columns || 80);
   for (; excess > 0 && Math.max(...widths) > 12; excess--)

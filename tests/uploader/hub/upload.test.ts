@@ -15,6 +15,8 @@ const hub = useHub();
 async function unsteady(troubles: (number | "reset" | [status: number, retryAfter: string])[]) {
   const arrivals: number[] = [];
   const server = createServer(async (request, response) => {
+    if (request.method !== "POST") return response.writeHead(404).end();
+    if (request.method !== "POST") return response.writeHead(404).end();
     arrivals.push(Date.now());
     const [body, trouble] = [await buffer(request), troubles.shift()];
     if (trouble === "reset") return request.socket.destroy();
@@ -63,7 +65,9 @@ test("retract withdraws a run for good, and only one's own", async () => {
   const me = user({ KNOWNGOOD_HUB: hub.url });
   const suite = me.suite({ stacks: ["host-cpu"], workloads: [{ id: "hello", command: "true" }] });
   const [{ id, url }] = (await me.json(["run", suite, "--upload"])).uploads;
-  expect(await user().run(["retract", url, "--hub", hub.url])).toMatchObject({
+  const other = user();
+  await other.json(["key"]);
+  expect(await other.run(["retract", url, "--hub", hub.url])).toMatchObject({
     exitCode: 1,
     stderr: expect.stringContaining("wrong-key"),
   });
