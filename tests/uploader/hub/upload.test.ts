@@ -16,7 +16,6 @@ async function unsteady(troubles: (number | "reset" | [status: number, retryAfte
   const arrivals: number[] = [];
   const server = createServer(async (request, response) => {
     if (request.method !== "POST") return response.writeHead(404).end();
-    if (request.method !== "POST") return response.writeHead(404).end();
     arrivals.push(Date.now());
     const [body, trouble] = [await buffer(request), troubles.shift()];
     if (trouble === "reset") return request.socket.destroy();
