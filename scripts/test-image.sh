@@ -11,7 +11,15 @@ mkdir -p "$folder"
 
 image=$folder/debian-13-hip.tar
 if [ ! -s "$image" ]; then
-  mmdebstrap --quiet --variant=apt --format=tar --include=ca-certificates,g++,hipcc,libamdhip64-dev trixie "$image.part"
+  # Each engine hashes and unpacks the whole image, so the third of it that no compile reads is left out.
+  # shellcheck disable=SC2016
+  mmdebstrap --quiet --variant=apt --format=tar --include=ca-certificates,g++,hipcc,libamdhip64-dev \
+    --dpkgopt=force-unsafe-io --customize-hook='
+    cd "$1/usr" &&
+      rm -rf share/doc/* share/locale/* share/man/*/* lib/file/* lib/*/gconv lib/*/perl/5.*.*/CORE \
+        lib/llvm-*/bin/llvm-exegesis lib/llvm-*/bin/c-index-test lib/*/libclang-[0-9]*.so* \
+        lib/llvm-*/lib/clang/*/lib/linux/*san* lib/*/lib*san.so* lib/gcc/*/*/lib*san.* \
+        libexec/gcc/*/*/lto1 bin/*lto-dump*' trixie "$image.part"
   mv "$image.part" "$image"
 fi
 
