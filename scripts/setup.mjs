@@ -12,6 +12,13 @@ if (major < 20 || (major === 20 && minor < 19)) {
   process.exit(1);
 }
 
+// npm sets the first of these in its temporary clone. It would link to that clone, delete it, and fail on the link.
+const { _PACOTE_NO_PREPARE_: fromGit, npm_config_global: global, npm_config_install_links: copies } = process.env;
+if (fromGit && global === "true" && copies !== "true") {
+  console.error("To install Knowngood from a git URL, add --install-links to this command.");
+  process.exit(1);
+}
+
 const stamp = "node_modules/.knowngood-lock";
 const lock = createHash("sha256").update(readFileSync("package-lock.json")).digest("hex");
 const isCurrent = existsSync(stamp) && readFileSync(stamp, "utf8") === lock;
