@@ -1,16 +1,30 @@
 // How esbuild bundles for Node and for Workers.
-import { readFile } from "node:fs/promises";
+import { readdir, readFile } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
 import { parse } from "yaml";
 
-/** @type {import("esbuild").Plugin} */
+/**
+ * A worker has no files, so it imports its profiles. `*.yaml` joins the lists of a folder in name order, as the CLI does.
+ * @type {import("esbuild").Plugin}
+ */
 const yamlAsJson = {
   name: "yaml",
   setup(builder) {
+    builder.onResolve({ filter: /\.yaml$/ }, ({ path, resolveDir }) => ({ path: resolve(resolveDir, path) }));
     builder.onLoad({ filter: /\.yaml$/ }, async ({ path }) => ({
-      contents: JSON.stringify(parse(await readFile(path, "utf8"))),
+      contents: JSON.stringify(await (path.endsWith("*.yaml") ? readYamlFolder(dirname(path)) : readYaml(path))),
       loader: "json",
     }));
   },
+};
+
+/** @type {(path: string) => Promise<unknown>} */
+const readYaml = async (path) => parse(await readFile(path, "utf8"));
+
+/** @type {(folder: string) => Promise<unknown[]>} */
+const readYamlFolder = async (folder) => {
+  const names = (await readdir(folder)).filter((name) => name.endsWith(".yaml")).sort();
+  return (await Promise.all(names.map((name) => readYaml(join(folder, name))))).flat();
 };
 
 /**

@@ -23,7 +23,7 @@ test("a profile that is edited after the build takes effect", async () => {
   const dist = scratch();
   cpSync(DIST, dist, { recursive: true });
   const entry = { id: "mine", summary: "Mine", backend: "cpu", provides: {}, versionFrom: "cxx", tried: "run" };
-  appendFileSync(join(dist, "profiles/stacks/host.yaml"), `- ${JSON.stringify(entry)}\n`);
+  appendFileSync(join(dist, "profiles/stacks/4-host.yaml"), `- ${JSON.stringify(entry)}\n`);
   const { stdout } = await execa(process.execPath, [join(dist, "knowngood.mjs"), "list", "stacks", "--json"]);
   expect(JSON.parse(stdout).items).toContainEqual(expect.objectContaining({ id: "mine" }));
 });

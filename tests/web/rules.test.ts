@@ -19,7 +19,7 @@ import { makeSysroot } from "../support/sysroot.ts";
 const load = (name: string) => parse(readFileSync(join(ROOT, `profiles/${name}.yaml`), "utf8"));
 const shipped = {
   categories: [],
-  stacks: KnownStack.array().parse([...load("stacks/rocm"), ...load("stacks/vulkan")]),
+  stacks: KnownStack.array().parse([...load("stacks/1-rocm"), ...load("stacks/2-vulkan")]),
   variables: KnownVariables.parse(load("settings")),
   advisories: Advisory.array().parse(load("advisories/known")),
 };

@@ -1,8 +1,5 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { fail, pass } from "../support/bundles.ts";
-import { ROOT } from "../support/cli.ts";
 import { useHub } from "../support/hub.ts";
 
 const hub = useHub();
@@ -66,14 +63,6 @@ describe("a new hub", () => {
     expect(await hub.all("/advisories")).toHaveLength(11);
     expect(ids(await hub.all("/advisories?gpu=gfx1151&mes=0x00000083"))).toContain("gfx1151-mes-0x83");
     expect(ids(await hub.all("/advisories?gpu=gfx1100&mes=0x83"))).not.toContain("gfx1151-mes-0x83");
-  });
-
-  test("ships every profile that its answers use", () => {
-    const source = readFileSync(join(ROOT, "worker/shipped.ts"), "utf8");
-    const files = ["advisories", "failures", "published", "stacks"].flatMap((folder) =>
-      readdirSync(join(ROOT, "profiles", folder)).map((name) => `${folder}/${name}`),
-    );
-    expect(files.filter((file) => !source.includes(`/profiles/${file}"`))).toEqual(["failures/harmless.yaml"]);
   });
 
   test("lets a measurement outrank what was published", async () => {
