@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { explainCategory, failureCategories, isGpuFault } from "../../../uploader/profiles/failures.ts";
 import { SAMPLES } from "./samples.ts";
@@ -14,14 +13,6 @@ test("names are unique, and `explains` uses only those that exist", () => {
   const names = [...categories.map(({ category }) => category), ...signatures.map(({ id }) => id)];
   expect(new Set(names).size).toBe(names.length);
   expect(signatures.flatMap(({ explains }) => explains).filter((name) => !names.includes(name))).toEqual([]);
-});
-
-test("the manual lists every category with its status", () => {
-  const manual = readFileSync(new URL("../../../docs/diagnose.md", import.meta.url), "utf8").split("\n");
-  for (const { category, blame } of categories) {
-    const row = `| \`${category}\` | ${blame === "stack" ? "fail" : "error"} |`;
-    expect(manual.filter((line) => line.startsWith(row)).length, row).toBe(1);
-  }
 });
 
 test("an explanation falls back to its category, then to unknown", () => {

@@ -29,14 +29,6 @@ describe("the stacks", () => {
     expect(new Set(stacks.map(({ id }) => id)).size).toBe(stacks.length);
   });
 
-  test("are the docs' table", () => {
-    const rows = stacks.map(
-      ({ id, summary, provides, tried }) =>
-        `| \`${id}\` | ${summary} | ${Object.keys(provides).join(", ")} | ${tried} |`,
-    );
-    expect(docs.split("\n").filter((line) => /\| (run|built|checked) \|$/.test(line))).toEqual(rows);
-  });
-
   test("are named by keys that the docs list, and offer tools that they list", () => {
     const names = stacks.flatMap((stack) => [
       stack.versionFrom,

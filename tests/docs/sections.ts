@@ -1,0 +1,122 @@
+// The parts of the manual that are made from the code and the profiles, by the name in their markers.
+import type { Command, Option } from "commander";
+import type { Advisory } from "../../schema/advisory.ts";
+import { advisories } from "../../uploader/profiles/advisories.ts";
+import { type FailureCategory, failureCategories } from "../../uploader/profiles/failures.ts";
+import { hardwareProfiles } from "../../uploader/profiles/hardware.ts";
+import { stackProfiles } from "../../uploader/profiles/stacks.ts";
+import { everyCommand, loadProgram, wordsOf } from "../support/program.ts";
+import { SAMPLES } from "../uploader/diagnose/samples.ts";
+
+export const SECTIONS: Record<string, () => string[] | Promise<string[]>> = {
+  advisories: () => advisories().flatMap(describeAdvisory),
+  "stack-failures": () => describeFailures("stack"),
+  "other-failures": () => describeFailures("surroundings"),
+  commands: async () =>
+    everyCommand(await loadProgram())
+      .filter(({ commands }) => commands.length === 0)
+      .flatMap(describeCommand),
+  stacks: () =>
+    table(
+      ["Stack", "What it is", "Tools", "Tried"],
+      stackProfiles().map(({ id, summary, provides, tried }) => [
+        code(id),
+        summary,
+        Object.keys(provides).join(", "),
+        tried,
+      ]),
+    ),
+  gpus: () =>
+    table(
+      ["ID", "Name", "Target", "PCI IDs", "Memory peak", "Floors"],
+      hardwareProfiles().map(({ id, name, gfx, pciIds, peaks, floors }) => [
+        code(id),
+        name,
+        gfx ?? "",
+        pciIds.join(", "),
+        peaks?.memoryGbps ? `${peaks.memoryGbps.toLocaleString("en")} GB/s` : "",
+        Object.keys(floors ?? {})
+          .filter((key) => key !== "source")
+          .join(", "),
+      ]),
+    ),
+};
+
+function describeAdvisory({ id, title, severity, when, fix, sources }: Advisory): string[] {
+  const backports = when.backports.map(({ series, flavour, abi }) => `${series}.0-${abi}-${flavour}`);
+  const conditions = [
+    when.gfx?.join(", ") ?? "any AMD GPU",
+    when.mes && `MES ${when.mes.join(" or ")}, as in the firmware of ${when.firmwareDates.join(" or ")}`,
+    when.driver && `the ${when.driver} driver`,
+    when.kernelFrom && `Linux ${when.kernelFrom} or later`,
+    when.kernelBelow && `Linux before ${when.kernelBelow}`,
+    backports.length > 0 && `Ubuntu's kernels count as newer from ${backports.join(" and ")} on`,
+    when.withoutBootParameter && `booted without ${code(when.withoutBootParameter)}`,
+  ];
+  return [
+    `### ${title}`,
+    "",
+    `${fix} ${cite(sources)}`,
+    "",
+    `${code(id)} (${severity}): ${conditions.filter(Boolean).join("; ")}.`,
+    "",
+  ];
+}
+
+function describeFailures(blame: FailureCategory["blame"]): string[] {
+  return failureCategories()
+    .filter((it) => it.blame === blame)
+    .toSorted((left, right) => (left.category < right.category ? -1 : 1))
+    .flatMap(({ category, cause, fixes, source, signatures }) => {
+      // People come here by searching for the text of an error.
+      const lines = signatures
+        .filter(({ strength, blame: own }) => ["cause", "symptom", "generic"].includes(strength) && !own)
+        .map(({ id }) => SAMPLES[id]);
+      const others = signatures.filter((it) => it.blame && it.cause);
+      const sources = new Set([source, ...signatures.map((it) => it.source)].filter(Boolean));
+      return [
+        `### ${category}`,
+        "",
+        `${cause} ${cite([...sources].slice(0, 3))}`.trim(),
+        "",
+        ...(lines.length > 0 ? ["```text", ...lines, "```", ""] : []),
+        ...fixes.map((fix) => `- ${fix}`),
+        "",
+        ...others.flatMap((it) => [
+          `It is ${it.blame === "stack" ? "a `fail`" : "an `error`"} in this case: ${[it.cause, ...(it.fixes ?? [])].join(" ")}`,
+          "",
+        ]),
+      ];
+    });
+}
+
+function describeCommand(command: Command): string[] {
+  const summary = command.description();
+  const options = command.options.filter(({ long, hidden }) => long !== "--json" && !hidden);
+  const usage = command.usage().replace("[options]", "").trim();
+  return [
+    `## ${wordsOf(command).join(" ")}`,
+    "",
+    `${code(["knowngood", ...wordsOf(command), usage].join(" ").trim())}: ${summary}.`,
+    "",
+    ...table(
+      ["Flag", "Meaning"],
+      options.map((option: Option) => [code(option.flags), command.createHelp().optionDescription(option)]),
+    ),
+  ];
+}
+
+function cite(sources: string[]): string {
+  const links = sources.map((url, index) => `[${index + 1}](${url})`);
+  return links.length > 0 ? `${links.length > 1 ? "Sources" : "Source"}: ${links.join(", ")}.` : "";
+}
+
+function table(head: string[], rows: string[][]): string[] {
+  if (rows.length === 0) return [];
+  const lines = [head, head.map(() => "---"), ...rows];
+  return [...lines.map((cells) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`), ""];
+}
+
+function code(text: string): string {
+  return `\`${text}\``;
+}
