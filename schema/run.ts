@@ -81,6 +81,8 @@ export const RunHeader = z.object({
   suite: z.object({
     name: z.string(),
     path: z.string().nullable(),
+    /** Of its copy in the run folder. */
+    sha256: z.string().optional(),
     git: z.object({ commit: z.string().nullable(), branch: z.string(), changes: z.array(z.string()) }).nullable(),
   }),
   /** Private names, and the labels that the suite gives them for publication. */
@@ -92,6 +94,8 @@ export const RunHeader = z.object({
   nodes: z
     .array(z.object({ host: z.string(), ranks: z.array(z.int()), differs: z.array(z.string()), setup: LocalSetup }))
     .optional(),
+  /** For an imported run: a hash by which the same import is known again, and the files that it was read from. */
+  imported: z.object({ digest: z.string(), files: z.array(z.string()) }).optional(),
 });
 export type RunHeader = z.infer<typeof RunHeader>;
 

@@ -73,7 +73,7 @@ function toSituation(setup: Setup, gpu?: Gpu): Situation {
 }
 
 /** A misspelt name is refused, since "no evidence" would pass for an answer about the GPU that was meant. */
-function findModel(typed: string): Model {
+export function findModel(typed: string): Model {
   const id = typed.trim().toLowerCase();
   const profiles = hardwareProfiles();
   if (isGfx(id) || (/^(gpu|cpu)-/.test(id) && Identifier.safeParse(id).success))

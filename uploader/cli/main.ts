@@ -15,6 +15,7 @@ const COMMANDS = [
   "report",
   "compare",
   "diagnose",
+  "import",
   "key",
   "bundle",
   "verify",

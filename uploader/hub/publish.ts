@@ -5,9 +5,10 @@ import { groupBy } from "../../schema/collections.ts";
 import { describeBundles } from "../bundle/describe.ts";
 import { readBundleFile } from "../bundle/files.ts";
 import { loadKey } from "../bundle/key.ts";
+import { bundleRuns } from "../bundle/runs.ts";
 import { bundleRun } from "../bundle/seal.ts";
 import { CommandError, InputError } from "../errors.ts";
-import { RunFolder } from "../run/folder.ts";
+import type { RunFolder } from "../run/folder.ts";
 import { makeFolder } from "../state/folders.ts";
 import { statePath } from "../state/paths.ts";
 import { paragraph, tell } from "../terminal/output.ts";
@@ -36,7 +37,7 @@ export async function publishAll(references: string[], hub: HubClient, options: 
 export async function readBundles(reference: string): Promise<Bundle[]> {
   const found = statSync(reference, { throwIfNoEntry: false });
   const isFile = found ? !found.isDirectory() : reference.endsWith(".json");
-  return isFile ? [await readBundleFile(reference)] : bundleRun(RunFolder.open(reference).read(), loadKey());
+  return isFile ? [await readBundleFile(reference)] : bundleRuns(reference);
 }
 
 export function describeReceipts(uploads: Upload[]): string[] {

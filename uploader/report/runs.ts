@@ -3,6 +3,7 @@ import { join, sep } from "node:path";
 import { groupBy } from "../../schema/collections.ts";
 import type { Run } from "../../schema/run.ts";
 import { InputError } from "../errors.ts";
+import { expandBatch } from "../import/batch.ts";
 import { RunFolder } from "../run/folder.ts";
 
 export interface OpenRun {
@@ -14,7 +15,7 @@ export interface OpenRun {
 
 /** Opens runs by ID or folder; the latest where none is named. A run that is named twice counts once. */
 export function openRuns(references: readonly string[]): OpenRun[] {
-  const opened = (references.length > 0 ? references : ["latest"]).map(openRun);
+  const opened = (references.length > 0 ? references : ["latest"]).flatMap(expandBatch).map(openRun);
   return [...groupBy(opened, ({ run }) => run.id).values()].map(([first]) => first);
 }
 

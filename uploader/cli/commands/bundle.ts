@@ -1,9 +1,7 @@
 import type { Command } from "commander";
 import { plural } from "../../../web/format.ts";
 import { writeBundleFile } from "../../bundle/files.ts";
-import { loadKey } from "../../bundle/key.ts";
-import { bundleRun } from "../../bundle/seal.ts";
-import { RunFolder } from "../../run/folder.ts";
+import { bundleRuns } from "../../bundle/runs.ts";
 import { answer } from "../../terminal/output.ts";
 import { printable } from "../../terminal/text.ts";
 import { defineCommand, type JsonOption } from "../options.ts";
@@ -14,7 +12,7 @@ export function register(program: Command): void {
   ])
     .option("--out <folder>", "where to write them", ".")
     .action(async (run: string | undefined, options: JsonOption & { out: string }) => {
-      const signed = await bundleRun(RunFolder.open(run).read(), loadKey());
+      const signed = await bundleRuns(run ?? "latest");
       const bundles = await Promise.all(
         signed.map(async (bundle) => ({
           id: bundle.id,

@@ -1,0 +1,123 @@
+import { countBy, groupBy, unique } from "../../schema/collections.ts";
+import { identifyGpu } from "../../schema/hardware.ts";
+import { STATUSES } from "../../schema/result.ts";
+import type { LocalResult } from "../../schema/run.ts";
+import { formatMetrics, plural } from "../../web/format.ts";
+import { hardwareProfiles } from "../profiles/hardware.ts";
+import { colour, paragraph, statusWord, table } from "../terminal/output.ts";
+import { printable } from "../terminal/text.ts";
+import { isIdentified, profileNamed } from "./gpus.ts";
+import type { Draft, Import } from "./import.ts";
+import { UNKNOWN } from "./stack.ts";
+import type { Stored } from "./store.ts";
+
+const MAX_SHOWN = 8;
+
+/** `id` is null for a dry run. */
+export function describeImport({ files }: Import, runs: (Draft & Partial<Stored>)[], id: string | null): string[] {
+  const formats = groupBy(
+    files.flatMap((file) => file.formats),
+    (format) => format,
+  );
+  const others = files.filter((file) => file.formats.length === 0).length;
+  const read = [...formats]
+    .map(([format, { length }]) => (length > 1 ? `${format} (${length} files)` : format))
+    .join(", ");
+  const results = runs.flatMap((run) => run.results);
+  const advice = unique(runs.flatMap(advise)).slice(0, MAX_SHOWN);
+  return [
+    paragraph(`Read ${read}.${others > 0 ? ` Passed over ${plural(others, "other file")}.` : ""}`),
+    ...runs.slice(0, MAX_SHOWN).flatMap(describeRun),
+    ...(runs.length > MAX_SHOWN ? ["", `And ${plural(runs.length - MAX_SHOWN, "more run")}.`] : []),
+    ...(advice.length > 0
+      ? ["", colour.bold("Not known"), ...advice.map((line) => paragraph(printable(line), 2))]
+      : []),
+    "",
+    `${plural(results.length, "result")}${runs.length > 1 ? ` in ${runs.length} runs` : ""}: ${countStatuses(results)}`,
+    ...(id ? ["report", "upload"].map((command) => `  knowngood ${command} ${id}`) : ["Nothing was stored."]),
+  ];
+}
+
+function describeRun({ id, created, host, setup, gpuNames, results }: Draft & Partial<Stored>): string[] {
+  const models = setup.gpus.map((gpu, place) =>
+    isIdentified(gpu) ? identifyGpu(gpu, hardwareProfiles()).name : `${gpuNames[place] || "GPU"} (not identified)`,
+  );
+  const gpus = [...groupBy(models, (name) => name)].map(([name, { length }]) =>
+    length > 1 ? `${length} x ${name}` : name,
+  );
+  const isOnCpu = results.every(({ backend }) => backend === "cpu");
+  const hardware = isOnCpu ? (setup.cpu.model ?? "unknown CPU") : gpus.join(" and ") || "unknown GPU";
+  const where = [
+    host,
+    hardware,
+    `kernel ${setup.kernel.release ?? UNKNOWN}`,
+    `firmware ${setup.firmware.package ?? UNKNOWN}`,
+  ];
+  const groups = [
+    ...groupBy(results, ({ stack, stackVersion, workload }) => `${stack} ${stackVersion} ${workload}`).values(),
+  ];
+  const rows = groups.slice(0, 2 * MAX_SHOWN).map((same) => {
+    const [{ stack, stackVersion, workload }] = same;
+    return [
+      printable([stack, stackVersion].filter(Boolean).join(" ")),
+      workload,
+      countStatuses(same),
+      printable(describeBest(same)),
+    ];
+  });
+  return [
+    "",
+    ...(id ? [`${colour.bold(`Run ${id}`)}${created ? "" : ", imported before"}`] : []),
+    paragraph(printable(where.filter(Boolean).join(", "))),
+    ...table(["Stack", "Workload", "Results", "Highest"], rows),
+    ...(groups.length > rows.length ? [`And ${groups.length - rows.length} more.`] : []),
+  ];
+}
+
+function countStatuses(results: LocalResult[]): string {
+  const counts = countBy(
+    STATUSES,
+    results.map(({ status }) => status),
+  );
+  return STATUSES.filter((status) => counts[status] > 0)
+    .map((status) => `${counts[status]} ${statusWord(status)}`)
+    .join(", ");
+}
+
+const RATES = [
+  "bus_bandwidth_gbps",
+  "tokens_per_second",
+  "audio_seconds_per_second",
+  "tflops",
+  "bandwidth_gbps",
+  "total_ms",
+  "latency_us",
+];
+
+/** One figure, by which a user can see that the units were understood. */
+function describeBest(results: LocalResult[]): string {
+  const metric = RATES.find((name) => results.some(({ metrics }) => name in metrics));
+  if (!metric) return unique(results.flatMap(({ failure }) => failure?.category ?? [])).join(", ");
+  return formatMetrics({ [metric]: results.reduce((best, { metrics }) => Math.max(best, metrics[metric] ?? 0), 0) });
+}
+
+function advise({ setup, gpuNames, results }: Draft): string[] {
+  const onGpu = results.filter(({ backend }) => backend !== "cpu");
+  if (onGpu.length === 0) return [];
+  const named = gpuNames.map(profileNamed).find(Boolean)?.id;
+  const lacksGpu = onGpu.some(
+    ({ devices, backend }) => devices.length === 0 && (backend !== UNKNOWN || !setup.gpus.some(isIdentified)),
+  );
+  const lacking = [setup.kernel.release ? [] : "kernel", setup.firmware.package ? [] : "firmware"].flat();
+  return [
+    lacksGpu &&
+      `The GPU, without which a result counts towards no verdict. Give --gpu ${named ?? "MODEL"}, or add the output of rocminfo.`,
+    onGpu.some(({ backend }) => backend === UNKNOWN) &&
+      "What it computed on. Give --backend, such as hip, vulkan-radv or cpu.",
+    onGpu.some(({ stack }) => stack === "vulkan") && "The Vulkan driver. Give --backend vulkan-radv or vulkan-amdvlk.",
+    onGpu.some(({ stack, stackVersion }) => stack.startsWith("rocm") && !stackVersion) &&
+      "ROCm's version. Give --rocm.",
+    lacking.length > 0 &&
+      `The ${lacking.join(" and ")}. Give ${lacking.map((name) => `--${name}`).join(" and ")}, or --this-machine if it ran here.`,
+  ].flatMap((line) => line || []);
+}

@@ -1,0 +1,90 @@
+import { createReadStream, type Dirent, existsSync, readdirSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { compareText } from "../../schema/collections.ts";
+import { codeOf, InputError, messageOf } from "../errors.ts";
+import { decodeText, findBinaryKind } from "./text/decode.ts";
+
+export const STDIN = "-";
+export const MAX_BYTES = 64 * 2 ** 20;
+export const MAX_FILES = 10_000;
+
+export interface TextFile {
+  /** As the user gave it, or as it was found under what they gave. */
+  path: string;
+  text: string;
+  /** The user named this very file. */
+  isNamed: boolean;
+}
+
+/** Reads files within one limit for them all, and none twice. */
+export class FileReader {
+  readonly warnings: string[] = [];
+  readonly #seen = new Set<string>();
+  #bytesLeft = MAX_BYTES;
+
+  async readAll(paths: readonly string[]): Promise<TextFile[]> {
+    const folders = paths.filter((path) => path !== STDIN && statSync(path, { throwIfNoEntry: false })?.isDirectory());
+    const found: string[] = [];
+    for (const folder of folders) this.#list(folder, found);
+    const files: (TextFile | undefined)[] = [];
+    for (const path of paths) if (!folders.includes(path)) files.push(await this.#read(path, true));
+    for (const path of found) files.push(await this.readIfText(path));
+    return files.filter((file) => file !== undefined);
+  }
+
+  /** For a file that the user did not name: a model or a picture beside the results is no mistake of theirs. */
+  async readIfText(path: string): Promise<TextFile | undefined> {
+    return existsSync(path) && statSync(path).isFile() ? this.#read(path, false) : undefined;
+  }
+
+  async #read(path: string, isNamed: boolean): Promise<TextFile | undefined> {
+    if (this.#seen.has(resolve(path))) return undefined;
+    this.#seen.add(resolve(path));
+    const name = path === STDIN ? "standard input" : path;
+    const chunks: Buffer[] = [];
+    try {
+      const size = path === STDIN ? 0 : statSync(path).size;
+      for await (const chunk of path === STDIN ? process.stdin : createReadStream(path)) {
+        const kind = chunks.length === 0 ? findBinaryKind(chunk) : undefined;
+        if (kind && isNamed) throw new InputError(`Cannot read ${name}: it is ${kind}`);
+        if (kind) return undefined;
+        if (Math.max(size, chunk.length) > this.#bytesLeft)
+          throw new InputError(
+            `${name} takes the import past its limit of ${MAX_BYTES / 2 ** 20} MiB. Import less at a time.`,
+          );
+        this.#bytesLeft -= chunk.length;
+        chunks.push(chunk);
+      }
+    } catch (error) {
+      if (codeOf(error) === undefined) throw error;
+      const reason = `Cannot read ${name}: ${describeError(error)}.`;
+      if (isNamed) throw new InputError(reason);
+      this.warnings.push(reason);
+      return undefined;
+    }
+    return { path, text: decodeText(Buffer.concat(chunks)), isNamed };
+  }
+
+  /** A link to a folder is not followed, so there is no loop. */
+  #list(folder: string, found: string[]): void {
+    let entries: Dirent[] = [];
+    try {
+      entries = readdirSync(folder, { withFileTypes: true });
+    } catch (error) {
+      this.warnings.push(`Cannot read ${folder}: ${describeError(error)}.`);
+    }
+    for (const entry of entries.sort((left, right) => compareText(left.name, right.name))) {
+      if (/^(\.|node_modules$|__MACOSX$)/.test(entry.name)) continue;
+      if (entry.isDirectory()) this.#list(join(folder, entry.name), found);
+      else if (found.push(join(folder, entry.name)) > MAX_FILES)
+        throw new InputError(
+          `${folder} takes the import past its limit of ${MAX_FILES} files. Name the folders that hold results.`,
+        );
+    }
+  }
+}
+
+function describeError(error: unknown): string {
+  const reasons: Record<string, string> = { ENOENT: "there is no such file or folder", EACCES: "permission denied" };
+  return reasons[codeOf(error) ?? ""] ?? messageOf(error);
+}

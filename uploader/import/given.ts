@@ -1,0 +1,56 @@
+import type { LocalSetup } from "../../schema/run.ts";
+import { findModel } from "../ask/subject.ts";
+import { InputError } from "../errors.ts";
+import { fingerprint, identifyMachine } from "../fingerprint/index.ts";
+import { Sysroot } from "../fingerprint/sysroot.ts";
+import { hardwareProfiles } from "../profiles/hardware.ts";
+import { fromProfile } from "./gpus.ts";
+import { BACKENDS, type Facts, type GpuFacts } from "./importer.ts";
+import { toHost } from "./setup/values.ts";
+
+export const BACKEND_CHOICES = [...BACKENDS, "vulkan-radv", "vulkan-amdvlk"] as const;
+
+/** The flags that say what the files do not. */
+export interface GivenOptions {
+  gpu?: string;
+  kernel?: string;
+  firmware?: string;
+  rocm?: string;
+  backend?: (typeof BACKEND_CHOICES)[number];
+  env?: Record<string, string>;
+  thisMachine?: boolean;
+  sysroot?: string;
+}
+
+export interface Given extends Omit<GivenOptions, "gpu"> {
+  gpu?: GpuFacts;
+  machine?: { id: string; setup: LocalSetup; facts: Facts; bootedAt: number | undefined };
+}
+
+/** This is the only place where an import looks at the machine that it runs on. */
+export async function readGiven(options: GivenOptions): Promise<Given> {
+  if (options.sysroot !== undefined && !options.thisMachine) throw new InputError("--sysroot needs --this-machine.");
+  const given = { ...options, gpu: options.gpu === undefined ? undefined : readGpu(options.gpu) };
+  if (!options.thisMachine) return given;
+  const system = new Sysroot(options.sysroot);
+  const setup = await fingerprint(system);
+  const facts: Facts = {
+    host: toHost(system.read("/proc/sys/kernel/hostname")),
+    kernel: setup.kernel.release ?? undefined,
+    firmware: setup.firmware.package ?? undefined,
+    driverKind: setup.driver.kind ?? undefined,
+    cpu: setup.cpu.model ?? undefined,
+    // Another package than today's had other versions loaded.
+    gpus: setup.gpus.map((gpu) => (options.firmware ? { ...gpu, firmware: {} } : gpu)),
+  };
+  const bootedAt = Number(system.read("/proc/stat")?.match(/^btime (\d+)/m)?.[1]) * 1000 || undefined;
+  return { ...given, machine: { id: identifyMachine(system), setup, facts, bootedAt } };
+}
+
+function readGpu(typed: string): GpuFacts {
+  const { id, gfx } = findModel(typed);
+  const profile = hardwareProfiles().find((it) => it.id === id);
+  if (profile) return fromProfile(profile);
+  if (id === gfx) return { vendor: "amd", gfx };
+  throw new InputError(`--gpu ${typed} is neither a known model nor a gfx target. See: knowngood list hardware`);
+}

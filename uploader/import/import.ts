@@ -1,0 +1,99 @@
+import type { LocalResult, LocalSetup } from "../../schema/run.ts";
+import { InputError } from "../errors.ts";
+import { FileReader } from "./files.ts";
+import { type Given, type GivenOptions, readGiven } from "./given.ts";
+import { type Machine, sortByMachine } from "./machines.ts";
+import { type Recognised, recognisePaths } from "./recognise.ts";
+import { toResults } from "./to-results.ts";
+import { identify, toSetup } from "./to-setup.ts";
+
+export const MAX_RESULTS = 100_000;
+export const MAX_RUNS = 2000;
+
+/** A run that is not yet stored. */
+export interface Draft {
+  machine: string;
+  host: string | null;
+  setup: LocalSetup;
+  /** What the files call its GPUs. */
+  gpuNames: string[];
+  /** Of its last result, in milliseconds, where the files say. */
+  time: number | undefined;
+  files: string[];
+  results: LocalResult[];
+}
+
+export interface Import {
+  drafts: Draft[];
+  files: { path: string; formats: string[] }[];
+  warnings: string[];
+}
+
+/** Reads other tools' output into one run for each setup. It writes nothing. */
+export async function readImport(paths: readonly string[], options: GivenOptions): Promise<Import> {
+  const [given, reader] = [await readGiven(options), new FileReader()];
+  return assemble(await recognisePaths(paths, reader), given, reader.warnings);
+}
+
+export function assemble(files: Recognised[], given: Given, earlier: string[] = []): Import {
+  const warnings = new Set([...earlier, ...files.flatMap((file) => file.warnings)]);
+  const warn = (message: string): void => void warnings.add(message);
+  const readings = files.flatMap((file) => file.readings).filter(({ rows }) => rows?.length);
+  refuseAbove(
+    readings.reduce((sum, { rows = [] }) => sum + rows.length, 0),
+    MAX_RESULTS,
+    "results",
+  );
+  const machines = sortByMachine(files, given, warn);
+  refuseAbove(machines.length, MAX_RUNS, "machines");
+  const drafts = machines.map((machine) => toDraft(machine, given, warn)).filter(({ results }) => results.length > 0);
+  if (drafts.length === 0) throw new InputError([explainNothing(files), ...[...warnings].slice(0, 10)].join("\n"));
+  for (const { name, isNamed, importers } of files)
+    if (isNamed && importers.length === 0) warn(`${name} is in no known format, and is left out.`);
+  return {
+    drafts,
+    files: files.map(({ path, importers }) => ({ path, formats: importers.map(({ id }) => id) })),
+    warnings: [...warnings],
+  };
+}
+
+function refuseAbove(count: number, limit: number, what: string): void {
+  if (count > limit)
+    throw new InputError(`The files hold ${count} ${what}, and the limit is ${limit}. Import less at a time.`);
+}
+
+function toDraft(machine: Machine, given: Given, warn: (message: string) => void): Draft {
+  const { facts, parts } = machine;
+  const here = parts.some(({ isApart }) => isApart) ? undefined : given.machine;
+  const setup = toSetup(facts, here);
+  const times = parts.flatMap((part) => part.rows.map((row) => row.time ?? part.facts.time ?? 0));
+  const time = times.reduce((latest, it) => Math.max(latest, it), 0) || undefined;
+  if (here?.setup.gpus.length === 0 && setup.gpus.length > 0)
+    warn(
+      "This machine has no GPU, and the results ran on one. Upload them only if its kernel and firmware are theirs.",
+    );
+  if (!given.kernel && times.some((it) => it > 0 && it < (here?.bootedAt ?? 0)))
+    warn(
+      "Results are older than this machine's last boot. If its kernel or firmware has changed since, give --kernel and --firmware.",
+    );
+  return {
+    machine: here?.id ?? identify(facts, setup),
+    host: facts.host ?? null,
+    setup,
+    gpuNames: (facts.gpus ?? []).map(({ name = "" }) => name),
+    time,
+    files: [...new Set(parts.flatMap(({ witnesses }) => witnesses.map(({ name }) => name)))],
+    results: toResults(machine, setup, given, warn),
+  };
+}
+
+function explainNothing(files: Recognised[]): string {
+  const [known] = files.flatMap(({ name, importers: [first] }) =>
+    first ? [`${name} is the output of ${first.id}`] : [],
+  );
+  if (known) return `${known}, and holds no result. Import it together with a benchmark's output.`;
+  const what = files.length === 1 ? `${files[0]?.name} is` : `The ${files.length} text files are`;
+  const formats =
+    "llama-bench, whisper.cpp, rccl-tests, nccl-tests, BabelStream, hipblaslt-bench, SuperBench, TeamRedBench, SoftAb or strix-halo-testing";
+  return `${files.length === 0 ? "There is no text file to import." : `${what} in no known format.`} Expected the output of ${formats}, with its header.`;
+}

@@ -1,0 +1,171 @@
+import { dirname, resolve, sep } from "node:path";
+import { groupBy, unique } from "../../schema/collections.ts";
+import { InputError } from "../errors.ts";
+import type { Given } from "./given.ts";
+import { mayBeSame, mergeGpu, modelKey, toLocalGpu } from "./gpus.ts";
+import type { Facts, GpuFacts, Reading, Row } from "./importer.ts";
+import { isConflict, mergeFacts } from "./merge.ts";
+import type { Recognised } from "./recognise.ts";
+
+/** The rows of one execution of a tool, and all that is known of where they ran. */
+export interface Part {
+  file: Recognised;
+  rows: Row[];
+  facts: Facts;
+  /** The GPUs as that tool saw and numbered them. */
+  seen: GpuFacts[];
+  /** The files and flags that `facts` comes from. */
+  witnesses: Witness[];
+  isApart: boolean;
+}
+
+/** What becomes one run. */
+export interface Machine {
+  facts: Facts;
+  parts: Part[];
+}
+
+interface Witness {
+  name: string;
+  facts: Facts;
+}
+
+/** Finds the setup of every row, and puts the rows of one setup together. */
+export function sortByMachine(files: readonly Recognised[], given: Given, warn: (message: string) => void): Machine[] {
+  const withRows = dropRepeats(files.filter(({ readings }) => readings.some(({ rows }) => rows?.length)));
+  const setups = files.filter(({ readings }) => readings.length > 0 && !readings.some(({ rows }) => rows?.length));
+  const witnesses = findWitnesses(withRows, setups, warn);
+  const parts = withRows.flatMap((file) => {
+    const own = file.readings.flatMap(({ rows, facts }) =>
+      facts && !rows?.length ? [{ name: file.name, facts }] : [],
+    );
+    const all = [...own, ...(witnesses.get(file) ?? [])];
+    // A log may hold thousands of executions, which nearly all say the same of their machine.
+    const distinct = [...groupBy(all, ({ facts }) => JSON.stringify(facts)).values()].map(([first]) => first);
+    const alike = groupBy(
+      file.readings.filter(({ rows }) => rows?.length),
+      ({ facts, apart }) => JSON.stringify([facts, apart]),
+    );
+    return [...alike.values()].map((same) =>
+      toPart(file, { ...same[0], rows: same.flatMap(({ rows = [] }) => rows) }, distinct, given, warn),
+    );
+  });
+  return [...groupBy(parts, cellOf).values()].flatMap(joinParts);
+}
+
+/** Leaves out a copy of a file, and a tool's own output where a script's summary beside it has the same measurements. */
+function dropRepeats(files: Recognised[]): Recognised[] {
+  const wraps = ({ importers }: Recognised): boolean => importers.some((importer) => importer.wraps);
+  return [...groupBy(files, folderOf).values()].flatMap((beside) => {
+    const twins = new Set(
+      beside
+        .filter(wraps)
+        .flatMap(({ readings }) => readings.flatMap(({ rows = [] }) => rows.flatMap(({ twin }) => twin ?? []))),
+    );
+    const withoutTwins = (reading: Reading): Reading => ({
+      ...reading,
+      rows: reading.rows?.filter(({ twin = "" }) => !twins.has(twin)),
+    });
+    const copies = groupBy(beside, ({ readings }) => (beside.length > 1 ? JSON.stringify(readings) : ""));
+    return [...copies.values()].map(([file]) =>
+      wraps(file) ? file : { ...file, readings: file.readings.map(withoutTwins) },
+    );
+  });
+}
+
+function folderOf({ path }: Recognised): string {
+  return resolve(dirname(path)).replace(/\/?$/, sep);
+}
+
+/** A setup file describes the results in and below its folder. Where it was named and none are there, it describes all. */
+function findWitnesses(
+  files: Recognised[],
+  setups: Recognised[],
+  warn: (message: string) => void,
+): Map<Recognised, Witness[]> {
+  const witnesses = new Map(files.map((file): [Recognised, Witness[]] => [file, []]));
+  const paths = files.map((file) => ({ file, path: resolve(file.path) }));
+  for (const setup of setups) {
+    const prefix = setup.readings.find(({ describes }) => describes)?.describes;
+    const start = prefix ? resolve(prefix) : folderOf(setup);
+    const near = paths.filter(({ path }) => path.startsWith(start)).map(({ file }) => file);
+    const described = near.length === 0 && setup.isNamed ? files : near;
+    if (described.length === 0 && files.length > 0)
+      warn(
+        `${setup.name} is not used: it describes a machine, and no results lie beside it. Name it to apply it to all.`,
+      );
+    const own = setup.readings.flatMap(({ facts }) => (facts ? [{ name: setup.name, facts }] : []));
+    for (const file of described) for (const witness of own) witnesses.get(file)?.push(witness);
+  }
+  return witnesses;
+}
+
+function toPart(
+  file: Recognised,
+  { rows = [], facts: own = {}, apart }: Reading,
+  others: Witness[],
+  given: Given,
+  warn: (message: string) => void,
+): Part {
+  if (apart) warn(`${file.name}: ${apart}. They are a run of their own, with what they say themselves.`);
+  const machine = given.machine && !apart ? [{ name: "this machine", facts: given.machine.facts }] : [];
+  const witnesses = [...machine, { name: file.name, facts: own }, ...(apart ? [] : others)];
+  const flags = { ...(given.kernel && { kernel: given.kernel }), ...(given.firmware && { firmware: given.firmware }) };
+  let facts: Facts = {};
+  for (const witness of witnesses) {
+    for (const name of ["kernel", "firmware"] as const) {
+      const said = witness.facts[name];
+      if (said && flags[name] && said !== flags[name])
+        warn(`--${name} ${flags[name]} is used, though ${witness.name} has ${said}.`);
+    }
+    const merged = mergeFacts(facts, { ...witness.facts, ...flags });
+    if (isConflict(merged)) {
+      const rival = witnesses.find(
+        (it) => it !== witness && isConflict(mergeFacts({ ...it.facts, ...flags }, { ...witness.facts, ...flags })),
+      );
+      const advice =
+        rival === machine[0] && rival
+          ? "Leave out --this-machine, or give --kernel and --firmware as they were."
+          : "Import the files of one machine and time together, or put each set in a folder of its own.";
+      throw new InputError(
+        `The ${merged.about} is "${merged.values[0]}" by ${rival?.name ?? file.name}, and "${merged.values[1]}" by ${witness.name}. ${advice}`,
+      );
+    }
+    facts = merged;
+  }
+  if (given.gpu) facts = { ...facts, gpus: withGivenGpu(facts.gpus ?? [], given.gpu, file.name) };
+  return { file, rows, facts, seen: own.gpus ?? [], witnesses, isApart: apart !== undefined };
+}
+
+function withGivenGpu(gpus: GpuFacts[], given: GpuFacts, name: string): GpuFacts[] {
+  if (gpus.length === 0) return [given];
+  if (gpus.some((gpu) => mayBeSame(gpu, given)))
+    return gpus.map((gpu) => (mayBeSame(gpu, given) ? mergeGpu(gpu, given) : gpu));
+  const found = unique(gpus.map((gpu) => [gpu.name ?? gpu.vendor, gpu.gfx].filter(Boolean).join(" "))).join(" and ");
+  throw new InputError(`--gpu says ${given.name ?? given.gfx}, but ${name} ran on ${found}. Import it without --gpu.`);
+}
+
+/** Files of results never lend each other what decides where a result is filed. */
+function cellOf({ facts, rows, isApart }: Part): string {
+  const models = unique((facts.gpus ?? []).map((gpu) => modelKey({ ...toLocalGpu(gpu), name: gpu.name })));
+  const lacksCpu = !facts.cpu && rows.some(({ backend }) => backend === "cpu");
+  const loaded = unique((facts.gpus ?? []).map(({ firmware }) => `${firmware?.mes} ${firmware?.mec}`));
+  return JSON.stringify([facts.host, facts.kernel, facts.firmware, models.sort(), loaded.sort(), lacksCpu, isApart]);
+}
+
+/** A part is tried with the last few machines only, so that the time stays linear. */
+function joinParts(parts: Part[]): Machine[] {
+  const machines: Machine[] = [];
+  for (const part of parts) {
+    const [fit] = machines.slice(-8).flatMap((machine) => {
+      const facts = mergeFacts(machine.facts, part.facts);
+      return isConflict(facts) ? [] : [{ machine, facts }];
+    });
+    if (!fit) machines.push({ facts: part.facts, parts: [part] });
+    else {
+      fit.machine.facts = fit.facts;
+      fit.machine.parts.push(part);
+    }
+  }
+  return machines;
+}

@@ -1,0 +1,31 @@
+import { z } from "zod";
+import { mapValues } from "../../schema/collections.ts";
+import { CUSTOM } from "../../schema/identifiers.ts";
+import type { Params } from "../../schema/result.ts";
+import { profileFile } from "../profiles/load.ts";
+
+const Words = z.array(z.string()).transform((words) => new Set(words));
+const importedNames = profileFile("imported-names.yaml", z.strictObject({ words: Words, architectures: Words }));
+
+const WHISPER = /^whisper-(tiny|base|small|medium|large)(\.en|-v[123])?(-turbo|-distil)?(-f32|-q[458]_[01k])?$/;
+const SIZE = /^(\d{1,3}x)?[ae]?\d{1,4}(\.\d{1,2})?[bm]([._]a\d{1,3}(\.\d)?[bm])?$/;
+const WEIGHTS = /^(all|moe|b?f16|f32|(mx|nv)fp4|[it]?q[1-8](_([01]|k|[sml]|xx?s|xl|nl)){1,2})$/;
+
+/** A file can hold any text in any place, so a value is published only where it is on a list. */
+export function publicParams(params: Params): Params {
+  return mapValues(params, (value, name) => (typeof value !== "string" || isPublic(value, name) ? value : CUSTOM));
+}
+
+function isPublic(value: string, name: string): boolean {
+  const { words } = importedNames();
+  if (name === "model") return value === "unknown" || WHISPER.test(value) || isLlamaModel(value);
+  if (name === "cache") return value.length < 20 && value.split("-").every((type) => WEIGHTS.test(type));
+  return name === "layout" ? /^[ntc]{2}$/.test(value) : name !== "variant" && words.has(value);
+}
+
+/** llama.cpp describes a model by its architecture, size and weights, whatever its file is called. */
+function isLlamaModel(model: string): boolean {
+  const parts = model.split("-");
+  const end = parts.findLastIndex((part) => !SIZE.test(part) && !WEIGHTS.test(part)) + 1;
+  return parts.length - end <= 4 && importedNames().architectures.has(parts.slice(0, end).join("-"));
+}

@@ -1,0 +1,65 @@
+import { dirname, join, resolve } from "node:path";
+import { InputError } from "../errors.ts";
+import { type FileReader, STDIN, type TextFile } from "./files.ts";
+import type { Importer, Reading } from "./importer.ts";
+import { IMPORTERS } from "./importers.ts";
+import { Source } from "./text/source.ts";
+
+export const MAX_LINES = 1_000_000;
+
+/** What the importers made of a file. */
+export interface Recognised extends Omit<TextFile, "text"> {
+  /** For messages. */
+  name: string;
+  importers: Importer[];
+  readings: Reading[];
+  warnings: string[];
+}
+
+/** Reads the paths, and the files that their tools wrote beside them. */
+export async function recognisePaths(paths: readonly string[], reader: FileReader): Promise<Recognised[]> {
+  const files = await reader.readAll(paths);
+  const byPath = new Map(files.map((file) => [resolve(file.path), file]));
+  const recognised: Recognised[] = [];
+  for (const file of files) {
+    const first = recognise(file, byPath);
+    const wanted = file.path === STDIN ? [] : first.importers.flatMap((it) => it.companions?.(file.path) ?? []);
+    const count = files.length;
+    for (const path of wanted) {
+      const companion = await reader.readIfText(path);
+      if (!companion) continue;
+      files.push(companion);
+      byPath.set(resolve(path), companion);
+    }
+    // An importer may have looked for a companion that was not yet there.
+    recognised.push(files.length > count ? recognise(file, byPath) : first);
+  }
+  return recognised;
+}
+
+/** `others` holds the files that were read with it, by absolute path. */
+export function recognise(
+  { path, text, isNamed }: TextFile,
+  others: ReadonlyMap<string, TextFile> = new Map(),
+): Recognised {
+  const name = path === STDIN ? "standard input" : path;
+  if (["\n", "\r"].some((end) => text.split(end, MAX_LINES + 2).length > MAX_LINES + 1))
+    throw new InputError(`${name} has more than the limit of ${MAX_LINES} lines. Import it in parts.`);
+  const source = new Source(name, text, (sibling) => {
+    const other = others.get(resolve(join(dirname(path), sibling)));
+    return other && new Source(other.path, other.text);
+  });
+  const importers: Importer[] = [];
+  let readings: Reading[] = [];
+  for (const importer of IMPORTERS) {
+    if (importer.isLastResort && readings.some(({ rows }) => rows)) continue;
+    const own = importer.read(source);
+    if (own.length === 0) continue;
+    importers.push(importer);
+    readings = readings.concat(own);
+    if (importer.wraps) break;
+  }
+  if (importers.length === 0 && source.brokenJson)
+    source.warn(`its JSON is cut off or damaged from line ${source.brokenJson}.`);
+  return { path, name, isNamed, importers, readings, warnings: source.warnings };
+}

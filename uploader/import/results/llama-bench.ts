@@ -1,0 +1,123 @@
+import { unique } from "../../../schema/collections.ts";
+import type { GgmlLog } from "../../workloads/ggml-log.ts";
+import type { Importer, Reading, Row } from "../importer.ts";
+import { findCause, noResult } from "../problems.ts";
+import { driversIn, fromName, gpusIn, readGgmlLog } from "../setup/ggml-banner.ts";
+import { findIn, type Source, splitAt } from "../text/source.ts";
+import { readTable, type TableRow } from "../text/table.ts";
+import { LlamaTest, toLlamaRow } from "./llama-test.ts";
+
+const BUILD = /^build: \w+ \((\d+)\)/;
+
+/** Reads llama-bench's Markdown, CSV, JSON and JSON lines, with or without its log. */
+export const llamaBench: Importer = {
+  id: "llama-bench",
+  read(source) {
+    const csv = readTable(source, ["avg_ts", "n_prompt", "n_gen"]);
+    const tests = [...source.objects(LlamaTest, "avg_ts"), ...(csv ?? []).flatMap((row) => fromCsv(row, source))];
+    const log = source.lines.filter((line) => !/^["{]/.test(line));
+    return [...(csv || tests.length > 0 ? readExecution(tests, log) : []), ...readMarkdown(source)];
+  },
+};
+
+const TEXT_COLUMNS = /^(backends|.*_info|model_(type|filename)|type_[kv]|test_time|devices|split_mode|tensor_.*)$/;
+
+function fromCsv(row: TableRow, source: Source): LlamaTest[] {
+  if (row.cells.length < 4 && row.cells.some((cell) => / .* /.test(cell))) return [];
+  const cells = row.columns.flatMap((column) => {
+    const text = row.text(column) ?? "";
+    if (TEXT_COLUMNS.test(column)) return [[column, text]];
+    if (!Object.hasOwn(LlamaTest.shape, column)) return [];
+    return [[column, /^(true|false)$/i.test(text) ? /^t/i.test(text) : (row.number(column) ?? null)]];
+  });
+  const { data } = LlamaTest.safeParse(Object.fromEntries(cells));
+  if (row.isWhole && data) return [data];
+  source.cutOff(row.line);
+  return [];
+}
+
+/** A file may hold several executions, each of which ends with its build. */
+function readMarkdown(source: Source): Reading[] {
+  const rows = readTable(source, ["t/s", "model", "test"]);
+  if (!rows) return [];
+  const byLine = new Map(rows.map((row) => [row.line, row]));
+  const begins = (line: string, index: number): boolean =>
+    BUILD.test(source.lines[index - 1] ?? "") || /^ggml_(cuda_init: found|vulkan: Found) \d/.test(line);
+  return splitAt(source.lines, begins).flatMap(({ start, lines }) => {
+    const build = findIn(lines, BUILD)[0];
+    const own = lines.flatMap((_, index) => byLine.get(start + index + 1) ?? []);
+    const tests = own.flatMap((row) => fromMarkdown(row, Number(build ?? 0), source));
+    if (tests.length === 0 && !lines.some((line) => /t\/s\W*$/.test(line)))
+      return [{ facts: { gpus: gpusIn(readGgmlLog(lines)) } }];
+    if (build === undefined) source.warn("a table lacks its last line, which names the build. It may be cut off.");
+    return readExecution(tests, lines, build !== undefined);
+  });
+}
+
+const UNITS: Record<string, number> = { MiB: 2 ** 20, GiB: 2 ** 30 };
+
+function fromMarkdown(row: TableRow, build: number, source: Source): LlamaTest[] {
+  const name = row.text("test")?.replaceAll(" ", "") ?? "";
+  const [, prompt = 0, generated = 0, depth = 0] = name.match(/^(?:pp(\d+))?\+?(?:tg(\d+))?(?:@d(\d+))?$/) ?? [];
+  const number = (...columns: string[]): number | undefined =>
+    columns.map((it) => row.number(it)).find((it) => it !== undefined);
+  const { data } = LlamaTest.safeParse({
+    ...{ build_number: build, backends: row.text("backend"), devices: row.text("dev"), model_type: row.text("model") },
+    model_size: (number("size") ?? 0) * (UNITS[row.text("size")?.slice(-3) ?? ""] ?? 0) || undefined,
+    ...{ n_prompt: Number(prompt), n_gen: Number(generated), n_depth: Number(depth), avg_ts: number("t/s") ?? null },
+    ...{ n_gpu_layers: number("ngl"), n_batch: number("n_batch"), n_ubatch: number("n_ubatch") },
+    ...{ flash_attn: number("fa") ?? 0, use_mmap: number("mmap"), n_threads: number("threads") },
+    ...{ type_k: row.text("type_k"), type_v: row.text("type_v"), n_cpu_moe: number("n_cpu_moe", "ncmoe") },
+    ...{ split_mode: row.text("sm"), tensor_split: row.text("ts"), tensor_buft_overrides: row.text("ot") },
+    ...{ no_kv_offload: number("nkvo"), no_op_offload: number("nopo"), embeddings: number("embd") },
+  });
+  if (row.isWhole && data && data.n_prompt + data.n_gen > 0) return [data];
+  source.cutOff(row.line);
+  return [];
+}
+
+function readExecution(tests: LlamaTest[], lines: string[], hasEnded = false): Reading[] {
+  const log = readGgmlLog(lines);
+  const gpus = gpusIn(log);
+  const cause = findCause(lines);
+  const hasFallenBack = cause?.failure.category === "cpu-fallback" && gpus.length === 0;
+  const rows = tests.map((test): Row => {
+    const row = withLog(toLlamaRow(test), log, test.gpu_info?.split(", ").length ?? gpus.length);
+    return hasFallenBack && row.backend !== "cpu" ? { ...row, problem: cause } : row;
+  });
+  // The test that failed has no row, so its options are not known.
+  if (rows.length === 0 || (cause && cause.failure.category !== "cpu-fallback" && !hasEnded)) {
+    const { backend = log.found.values().next().value?.backend, versions, drivers } = rows.at(-1) ?? {};
+    const problem = cause ?? noResult("llama-bench printed no result.");
+    const row = { workload: "llama-cpp", params: {}, versions, drivers, problem };
+    rows.push(
+      withLog({ ...row, backend: (["hip", "vulkan", "cuda", "cpu"] as const).find((it) => it === backend) }, log, 1),
+    );
+  }
+  const said = unique(tests.map(({ cpu_info = "", gpu_info = "" }) => JSON.stringify([cpu_info, gpu_info])));
+  const own = said.map((text): Reading => {
+    const [cpu, names = ""]: string[] = JSON.parse(text);
+    return {
+      facts: {
+        cpu,
+        gpus: names
+          .split(", ")
+          .filter((name) => name && !/^llvmpipe|bits\)$/.test(name))
+          .map(fromName),
+      },
+    };
+  });
+  return [{ rows, facts: { gpus } }, ...own];
+}
+
+/** llama.cpp spreads a model over every GPU that it finds. */
+function withLog(row: Row, log: GgmlLog, gpuCount: number): Row {
+  const isHip = row.backend === "cuda" && [...log.found.values()].some(({ backend }) => backend === "hip");
+  const drivers = driversIn(log);
+  return {
+    ...row,
+    backend: isHip ? "hip" : row.backend,
+    drivers: drivers.length > 0 ? drivers : row.drivers,
+    ...(gpuCount > 1 && { devices: [...Array(gpuCount).keys()] }),
+  };
+}

@@ -1,0 +1,110 @@
+import { basename, dirname, join } from "node:path";
+import { z } from "zod";
+import { tryParseJson } from "../../../schema/json.ts";
+import type { Importer, Reading, Row } from "../importer.ts";
+import { noResult } from "../problems.ts";
+import { torchVersions } from "../setup/collect-env.ts";
+import { fromName } from "../setup/ggml-banner.ts";
+import { readDecimal } from "../text/numbers.ts";
+import type { Source } from "../text/source.ts";
+import { readTable, type TableRow } from "../text/table.ts";
+import { llamaBench } from "./llama-bench.ts";
+import { toLlamaRow } from "./llama-test.ts";
+import { whisperCpp } from "./whisper-cpp.ts";
+
+const LOG_TITLE = /^=== (llama\.cpp|whisper\.cpp|PyTorch) (Simple Test|Benchmark|GEMM Benchmark) ===$/;
+/** What the scripts behind its tables and its simple test of llama.cpp always set. */
+const FORCED = { "env.HSA_ENABLE_SDMA": "0", "env.GPU_MAX_HEAP_SIZE": "100" };
+
+/** Reads the tables and raw_results logs of a SoftAb experiment. */
+export const softAb: Importer = {
+  id: "SoftAb",
+  wraps: true,
+  companions: (path) =>
+    [dirname(path), ...(basename(dirname(path)) === "raw_results" ? [dirname(dirname(path))] : [])].map((folder) =>
+      join(folder, "ENVIRONMENT.txt"),
+    ),
+  read(source) {
+    const table = readTable(source, ["size_gib", "image", "model", "status"]);
+    if (table) return [{ rows: table.flatMap((row) => readTableRow(row, source)) }];
+    const [program, kind] = source.find(LOG_TITLE);
+    const [image] = source.find(/^Image: (\S+)$/);
+    if (!program || !image) return [];
+    const workload =
+      program === "PyTorch" ? (kind === "Simple Test" ? "pytorch" : "gemm-torch") : program.replace(".", "-");
+    const own =
+      program === "PyTorch"
+        ? readTorch(source, workload)
+        : (workload === "llama-cpp" ? llamaBench : whisperCpp).read(source);
+    const readings =
+      own.length > 0
+        ? own
+        : [{ rows: [{ workload, params: {}, problem: noResult(`${program} printed no result.`, source.lines) }] }];
+    const isForced = workload === "llama-cpp" && kind === "Simple Test";
+    return readings.map((reading) => ({ ...reading, rows: reading.rows?.map((row) => inImage(row, image, isForced)) }));
+  },
+};
+
+/** A failure's row is one cell short, so its status stands under the last speed. */
+function readTableRow(row: TableRow, source: Source): Row[] {
+  const [image, status] = [row.text("image"), row.cells.find((cell) => /^(success|failed\w*)$/i.test(cell))];
+  if (!image || !status) {
+    source.cutOff(row.line);
+    return [];
+  }
+  const size = row.number("size_gib");
+  return row.columns.flatMap((column) => {
+    const [, mode, tokens] = column.match(/^(pp|tg)(\d{1,7})$/) ?? [];
+    if (!mode) return [];
+    const test = toLlamaRow({
+      ...{ n_prompt: mode === "pp" ? Number(tokens) : 0, n_gen: mode === "tg" ? Number(tokens) : 0, n_depth: 0 },
+      ...{ model_type: row.text("model"), backends: row.text("backend") || undefined },
+      model_size: size && size * (row.text("size_gib")?.endsWith("MiB") ? 2 ** 20 : 2 ** 30),
+      avg_ts: /^success$/i.test(status) ? (row.number(column) ?? null) : null,
+    });
+    return [
+      inImage(
+        test.problem ? { ...test, problem: noResult(`SoftAb recorded ${status}, and no speed.`) } : test,
+        image,
+        true,
+      ),
+    ];
+  });
+}
+
+function readTorch(source: Source, workload: string): Reading[] {
+  const [size] = source.find(/^Matrix Size: (\d{1,6})x/).map(Number);
+  const exact = tryParseJson(z.number(), source.find(/^"tflops": (\S+)$/)[0] ?? "");
+  const tflops = exact ?? readDecimal(source.find(/^Performance: (\S+) TFLOPS/)[0]);
+  const hasPassed = workload === "pytorch" ? source.has(/^SUCCESS: /) : tflops !== undefined;
+  const [name] = source.find(/^Device(?: name)?: (.+)/);
+  const row: Row = {
+    workload,
+    params: { ...(size && { dtype: "fp16", m: size, n: size, k: size }), tool: "softab" },
+    backend: "hip",
+    versions: torchVersions(source.find(/^PyTorch version: (\S+)/)[0], source.find(/^ROCm version: (\S+)/)[0]),
+    metrics: tflops ? { tflops } : {},
+    problem: hasPassed ? undefined : noResult("PyTorch printed no result.", source.lines),
+  };
+  return [{ rows: [row], facts: { gpus: name ? [fromName(name)] : [] } }];
+}
+
+const PLAIN_IMAGE =
+  /^(?:llama|whisper|pytorch)-(?:(?:hip-)?(rocwmma-)?rocm(\d)(\d)(\d)?(?:-gfx1151)?|vulkan-(radv|amdvlk))$/;
+
+/** Any other word in an image's name stands for a setting or patch that is built into it, which makes it the user's own. */
+function inImage(row: Row, image: string, isForced: boolean): Row {
+  const tag = image.replace(/^(localhost\/)?softab:/, "");
+  const [plain, rocwmma, major, minor, patch, driver] = tag.match(PLAIN_IMAGE) ?? [];
+  const backend = row.backend ?? (/vulkan/.test(tag) ? "vulkan" : /hip|rocm/.test(tag) ? "hip" : undefined);
+  const rocm = major && [major, minor, patch].filter(Boolean).join(".");
+  return {
+    ...row,
+    backend,
+    ownStack: plain ? undefined : tag,
+    // An image that asks for AMDVLK may fall back to RADV, so the log comes first.
+    drivers: row.drivers?.length === 1 || !driver ? row.drivers : [driver],
+    versions: { ...row.versions, ...(rocm && { rocm }), ...(rocwmma && { rocwmma: "on" }) },
+    settings: backend === "hip" ? { "container.ipc": "host", ...(isForced && FORCED) } : {},
+  };
+}

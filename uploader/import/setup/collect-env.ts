@@ -1,0 +1,40 @@
+import type { Facts, Importer } from "../importer.ts";
+import { readFields } from "../text/source.ts";
+import { known, toGfx, toKernel, toVersion } from "./values.ts";
+
+/** Reads `python -m torch.utils.collect_env`. A wheel brings its own ROCm, so its versions name PyTorch's rows only. */
+export const collectEnv: Importer = {
+  id: "collect_env",
+  read(source) {
+    const fields = readFields(source.lines);
+    if (!fields.has("pytorch version") || !fields.has("is debug build")) return [];
+    const [, name, target] = fields.get("gpu models and configuration")?.match(/^(.+) \((gfx[^)]+)\)$/) ?? [];
+    const facts: Facts = {
+      kernel: toKernel(fields.get("python platform")?.match(/^Linux-(.+)-(?:x86_64|aarch64)(?:-with-.*)?$/)?.[1]),
+      distribution: toDistribution(fields.get("os") ?? ""),
+      cpu: fields.get("model name"),
+      gpus: target ? [{ vendor: "amd", name, gfx: toGfx(target), isGfxFromRuntime: true }] : [],
+      versions: {
+        ...torchVersions(fields.get("pytorch version"), fields.get("rocm used to build pytorch")),
+        ...known({ python: toVersion(fields.get("python version")) }),
+      },
+    };
+    return [{ facts }];
+  },
+};
+
+export function torchVersions(
+  torch: string | null | undefined,
+  hip: string | null | undefined,
+): Record<string, string> {
+  return known({ torch: torch?.match(/^\d[\w.+]{0,60}$/)?.[0], "torch.hip": toVersion(hip) });
+}
+
+const IDS = new Map(Object.entries({ red: "rhel", linux: "linuxmint", "pop!_os": "pop", opensuse: "", suse: "sles" }));
+
+/** From a name for people, such as `Ubuntu 24.04.3 LTS` or `Fedora Linux 43`. */
+export function toDistribution(name: string): Facts["distribution"] {
+  const word = name.match(/^[A-Za-z][\w!]*/)?.[0].toLowerCase() ?? "";
+  const id = IDS.get(word) ?? word;
+  return id && id !== "could" ? { id, version: name.match(/ (\d+(?:\.\d+)?)/)?.[1] ?? null } : undefined;
+}

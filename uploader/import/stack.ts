@@ -1,0 +1,68 @@
+import type { LocalResult } from "../../schema/run.ts";
+import type { Given } from "./given.ts";
+import { BACKENDS, type Facts, type Row } from "./importer.ts";
+import { known } from "./setup/values.ts";
+
+export const UNKNOWN = "unknown";
+
+type Stack = Pick<LocalResult, "stack" | "stackVersion" | "backend"> & { versions: Record<string, string> };
+
+const NATIVE = new Map([
+  ["amd", "hip"],
+  ["nvidia", "cuda"],
+]);
+
+/** No file says how ROCm was packaged, so the names are those of published evidence, and not of our images. */
+export function nameStack(row: Row, facts: Facts, given: Given): Stack {
+  const backend = findBackend(row, facts, given);
+  const { torch, "torch.hip": torchHip, python, rocm, hip } = facts.versions ?? {};
+  const isTorch = /torch$/.test(row.workload);
+  // A wheel brings its own ROCm, and an image of the user's own has nothing of the host's.
+  const installed =
+    row.ownStack || backend !== "hip"
+      ? {}
+      : isTorch
+        ? { torch, "torch.hip": torchHip, python }
+        : given.rocm
+          ? { rocm: given.rocm }
+          : { rocm, hip };
+  const versions = { ...known(installed), ...row.versions };
+  const named = (stack: string, version?: string | null, more = {}): Stack => ({
+    stack,
+    stackVersion: version ?? null,
+    backend,
+    versions: { ...versions, ...known(more) },
+  });
+  if (row.ownStack) return named(row.ownStack, versions.rocm);
+  if (backend === "vulkan") {
+    const driver = findDriver(row, facts, given);
+    const version = driver && facts.vulkan?.[driver];
+    return driver
+      ? named(`vulkan-${driver}`, version, {
+          "vulkan.driver": driver,
+          [driver === "radv" ? "mesa" : "amdvlk"]: version,
+        })
+      : named("vulkan");
+  }
+  if (backend !== "hip") return named(backend);
+  if (isTorch) {
+    const [, series = "", nightly] = versions.torch?.match(/\+rocm(?:sdk)?(\d\.\d{1,2})?(\.\d+(?:a|rc)20|20)?/) ?? [];
+    return nightly ? named("pytorch-therock", series || null) : named(`pytorch-rocm${series}`, versions.torch);
+  }
+  // The first two numbers of HIP's version are ROCm's.
+  return named(versions.rocwmma ? "rocm-rocwmma" : "rocm", versions.rocm ?? versions.hip?.match(/^\d+\.\d+/)?.[0]);
+}
+
+function findBackend(row: Row, { gpus = [] }: Facts, given: Given): string {
+  const [vendor, other] = new Set(gpus.map((gpu) => gpu.vendor));
+  const native = row.isNative && !other ? NATIVE.get(vendor ?? "") : undefined;
+  return row.backend ?? BACKENDS.find((it) => given.backend?.startsWith(it)) ?? native ?? UNKNOWN;
+}
+
+/** The one driver that the row, the flag and the list of installed drivers leave. */
+function findDriver({ drivers }: Row, { vulkan = {} }: Facts, given: Given): string | undefined {
+  const flagged = given.backend?.match(/^vulkan-(\w+)/)?.[1];
+  const offered = flagged ? [flagged] : Object.keys(vulkan);
+  const [driver, other] = drivers?.length === 1 ? drivers : offered.filter((it) => drivers?.includes(it) ?? true);
+  return other === undefined && ["radv", "amdvlk", "amd-proprietary"].includes(driver ?? "") ? driver : undefined;
+}

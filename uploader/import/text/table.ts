@@ -1,0 +1,108 @@
+import { parse } from "csv-parse/sync";
+import { type DecimalMark, findDecimalMark, readNumber } from "./numbers.ts";
+import type { Source } from "./source.ts";
+
+const SEPARATORS = ["|", "\t", ";", ","];
+const MAX_ROW = 10_000;
+
+/** A row of CSV, of what a spreadsheet made of it, or of a Markdown table. */
+export class TableRow {
+  constructor(
+    private readonly table: Table,
+    readonly cells: string[],
+    readonly line: number,
+  ) {}
+
+  get columns(): string[] {
+    return this.table.columns;
+  }
+
+  /** It has a cell for every column. */
+  get isWhole(): boolean {
+    return this.cells.length >= this.columns.length;
+  }
+
+  text(column: string): string | undefined {
+    return this.cells[this.columns.indexOf(column)];
+  }
+
+  /** The number that a cell starts with, as in `3.56 GiB` and `51.0 ± 0.1`. */
+  number(column: string): number | undefined {
+    return readNumber(leadingNumber(this.text(column) ?? ""), this.table.mark, `${this.table.name}:${this.line}`);
+  }
+}
+
+interface Table {
+  name: string;
+  /** In lower case, with `_` for a space. */
+  columns: string[];
+  separator: string;
+  mark?: DecimalMark;
+}
+
+/** The rows under every header that has all of `required`. Undefined where the file has no such header. */
+export function readTable(source: Source, required: [string, ...string[]]): TableRow[] | undefined {
+  const tables = new Map<Table, TableRow[]>();
+  let table: Table | undefined;
+  for (const [index, line] of source.rawLines.entries()) {
+    if (line.length > MAX_ROW) continue;
+    const header = readHeader(line, required);
+    if (header) {
+      table = { name: source.name, ...header };
+      tables.set(table, []);
+    } else if (table && line.includes(table.separator)) {
+      const cells = splitCells(line, table.separator);
+      const isRule = cells.every((cell) => /^[-:=]*$/.test(cell));
+      // A sentence of the log may hold a separator too.
+      const isProse =
+        table.separator === "|" ? !line.startsWith("|") && cells.length !== table.columns.length - 1 : false;
+      if (!isRule && !isProse) tables.get(table)?.push(new TableRow(table, cells, index + 1));
+    }
+  }
+  for (const [own, rows] of tables) own.mark = findDecimalMark(rows.flatMap(({ cells }) => cells.map(leadingNumber)));
+  return tables.size > 0 ? [...tables.values()].flat() : undefined;
+}
+
+function readHeader(line: string, required: [string, ...string[]]): Pick<Table, "columns" | "separator"> | undefined {
+  if (line.startsWith("{") || !toColumn(line).includes(required[0])) return undefined;
+  return SEPARATORS.filter((separator) => line.includes(separator))
+    .map((separator) => ({
+      separator,
+      columns: splitCells(separator === "|" ? `${line.replace(/\|$/, "")}|` : line, separator).map(toColumn),
+    }))
+    .map(({ separator, columns }) => ({ separator, columns: columns.slice(0, columns.findLastIndex(Boolean) + 1) }))
+    .find(({ columns }) => required.every((name) => columns.includes(name)));
+}
+
+function toColumn(text: string): string {
+  return text.toLowerCase().replaceAll(" ", "_");
+}
+
+/** Leaves out a last cell that is cut off: one in an open quote, or without Markdown's closing bar. */
+export function splitCells(line: string, separator: string): string[] {
+  if (separator === "|" && line.startsWith("|"))
+    return line
+      .split("|")
+      .slice(1, -1)
+      .map((cell) => cell.replace(/\*\*|`/g, "").trim());
+  if (!line.includes('"')) return line.split(separator).map((cell) => cell.trim());
+  const isOpen = line.split('"').length % 2 === 0;
+  try {
+    const options = { delimiter: separator, relax_quotes: true, trim: separator !== "\t" };
+    const [cells = []] = parse(isOpen ? `${line}"` : line, options);
+    return (isOpen ? cells.slice(0, -1) : cells).map((cell) => cell.trim());
+  } catch {
+    return [];
+  }
+}
+
+function leadingNumber(cell: string): string {
+  return cell.match(/^([\d.,' ]{1,40}?) ?(?:[KMGT]iB$|[MB]$|\+\/?-|[^ -~])/)?.[1] ?? cell;
+}
+
+/** The words of a row whose columns are aligned with spaces, or were parted by a spreadsheet. */
+export function splitWords(line: string): string[] {
+  const isCsv = /^[^\s;]*,[^\s;]*,/.test(line) && !/^[^\s;]*[\s;]+\S+[\s;]+\S+[\s;]/.test(line);
+  const cells = isCsv ? splitCells(line, ",") : [line.replaceAll('"', "")];
+  return cells.flatMap((cell) => cell.split(/[\s;|]+/)).filter(Boolean);
+}

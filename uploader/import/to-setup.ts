@@ -1,0 +1,37 @@
+import { createHash } from "node:crypto";
+import { unique } from "../../schema/collections.ts";
+import type { LocalSetup } from "../../schema/run.ts";
+import { parseKernel } from "../../schema/versions.ts";
+import type { Given } from "./given.ts";
+import { modelKey, toLocalGpu } from "./gpus.ts";
+import type { Facts } from "./importer.ts";
+
+/** `here` is this machine, where the user said that the results are its own. */
+export function toSetup(facts: Facts, here: Given["machine"]): LocalSetup {
+  const local = here?.setup;
+  const gpus = (facts.gpus ?? []).map(toLocalGpu);
+  // How a machine boots today says nothing of how it booted another kernel.
+  const isAsBooted = local?.kernel.release === facts.kernel;
+  return {
+    distribution: local?.distribution ?? { id: null, version: null, ...facts.distribution, like: [] },
+    cpu: local?.cpu ?? { model: facts.cpu || null, threads: null, memoryGib: null },
+    kernel: parseKernel(facts.kernel ?? null),
+    driver:
+      local && isAsBooted ? local.driver : { kind: facts.driverKind ?? null, version: facts.driverVersion ?? null },
+    firmware:
+      local && local.firmware.package === (facts.firmware ?? null)
+        ? local.firmware
+        : { package: facts.firmware ?? null, packageName: null, shadowed: false, changedSinceBoot: false },
+    bootParameters: facts.bootParameters ?? (isAsBooted ? local?.bootParameters : undefined) ?? {},
+    gpus,
+    links: local?.gpus.length === gpus.length ? local.links : [],
+  };
+}
+
+/** Nameless machines with the same hardware count as one, so that importing in parts gives nobody more votes. */
+export function identify({ host }: Facts, { cpu, gpus }: LocalSetup): string {
+  const marks = host ?? [cpu.model, unique(gpus.map(modelKey))];
+  return createHash("sha256")
+    .update(JSON.stringify(["imported", marks]))
+    .digest("hex");
+}
