@@ -1,7 +1,8 @@
 import { groupBy } from "./collections.ts";
 import { countProcesses } from "./findings-outcomes.ts";
-import { betterDirection, type Series, type Subject } from "./findings-series.ts";
+import type { Series, Subject } from "./findings-series.ts";
 import { centre, isTestable, median, relativeNoise, round } from "./inference.ts";
+import { betterDirection } from "./metrics.ts";
 import type { Run } from "./run.ts";
 
 export interface NodeRank {

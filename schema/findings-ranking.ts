@@ -1,14 +1,7 @@
 import { groupBy } from "./collections.ts";
-import {
-  betterDirection,
-  type Direction,
-  isMeasurable,
-  judgeChange,
-  type Series,
-  type Speed,
-  type Subject,
-} from "./findings-series.ts";
+import { isMeasurable, judgeChange, type Series, type Speed, type Subject } from "./findings-series.ts";
 import { isTestable, type Ratio } from "./inference.ts";
+import { betterDirection, type Direction } from "./metrics.ts";
 
 /** The stacks that ran one measurement on one device. */
 export interface Ranking extends Omit<Subject, "stack"> {

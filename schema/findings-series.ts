@@ -1,5 +1,6 @@
 import { groupBy, recordKey } from "./collections.ts";
 import { centre, estimateRatio, isTestable, median, type Ratio, round } from "./inference.ts";
+import { betterDirection, type Direction } from "./metrics.ts";
 import { CPU_BACKEND, type Spread } from "./result.ts";
 import type { LocalResult, Run } from "./run.ts";
 import type { Setup } from "./setup.ts";
@@ -20,16 +21,6 @@ export function comparabilityKey(result: Conditions, setup: Pick<Setup, "cpu" | 
           return [pciId, revision, gfx, computeUnits, partition?.compute, partition?.memory];
         });
   return JSON.stringify([workload, workloadVersion, phase, recordKey(params), recordKey(settings), hardware]);
-}
-
-export type Direction = "higher" | "lower";
-
-/** Which way is better, by the unit in a metric's name. Null where the name does not tell. */
-export function betterDirection(metric: string): Direction | null {
-  const name = `_${metric.replace(/^custom:/, "").replace(/[.:-]/g, "_")}_`;
-  if (/_(per_(s|sec|second|minute|hour)|[kmgt]i?bps|[kmgtp]?fl?ops|[gt]ops|iops|fps)_/.test(name)) return "higher";
-  if (/_(ns|us|ms|secs?|seconds|minutes|latency|time|duration|elapsed|rtf|realtime_factor)_/.test(name)) return "lower";
-  return /_(bandwidth|throughput|speed|speedup|mfu|efficiency|of_peak)_/.test(name) ? "higher" : null;
 }
 
 /** What was run, and where. */

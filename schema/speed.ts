@@ -5,6 +5,7 @@ import { usedGpus } from "./cell.ts";
 import { compareText, groupBy, recordKey } from "./collections.ts";
 import { findProfile, type HardwareProfile } from "./hardware.ts";
 import { isCustom, Timestamp } from "./identifiers.ts";
+import { betterDirection } from "./metrics.ts";
 import { peakOf } from "./peaks.ts";
 import { Result } from "./result.ts";
 import { summarise } from "./statistics.ts";
@@ -87,11 +88,6 @@ export function findPeaks(
   return Object.fromEntries(peaks);
 }
 
-/** Times, errors and perplexity. Every other metric is a rate. */
-export function isLowerBetter(metric: string): boolean {
-  return /(^|_)(ns|us|ms|seconds|latency|error|error_rate|perplexity)$/.test(metric);
-}
-
 const poolKeys = new WeakMap<Pool, string>();
 
 export function poolKey(pool: Pool): string {
@@ -129,7 +125,7 @@ function summariseTier(tier: [Reading, ...Reading[]]): Speed {
     ...pool,
     median,
     ...range,
-    lowerIsBetter: isLowerBetter(pool.metric),
+    lowerIsBetter: betterDirection(pool.metric) === "lower",
     submitters: samples,
     machines: submitters.reduce((sum, machines) => sum + machines.size, 0),
     origin,

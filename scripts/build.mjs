@@ -24,7 +24,7 @@ await Promise.all(
   ["chunks", "parsed", ...Object.keys(COPIED)].map((name) => rm(join(dist, name), { recursive: true, force: true })),
 );
 await mkdir(join(dist, "parsed"), { recursive: true });
-const common = { absWorkingDir: root, metafile: true };
+const common = /** @type {const} */ ({ absWorkingDir: root, metafile: true });
 const [cli, hub] = await Promise.all([
   build({
     ...NODE_BUNDLE,

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { gatherFindings } from "../../schema/findings.ts";
 import { compareRuns } from "../../schema/findings-compare.ts";
-import { betterDirection } from "../../schema/findings-series.ts";
+import { betterDirection } from "../../schema/metrics.ts";
 import type { LocalResult, Run } from "../../schema/run.ts";
 import { ended, GPU, measured, result, run } from "./made-up-runs.ts";
 

@@ -1,19 +1,20 @@
 import { groupBy, unique } from "../../schema/collections.ts";
 import { compareRuns } from "../../schema/findings-compare.ts";
-import { betterDirection, comparabilityKey } from "../../schema/findings-series.ts";
-import { measuresMemory } from "../../schema/peaks.ts";
-import type { LocalResult, Run } from "../../schema/run.ts";
+import { comparabilityKey } from "../../schema/findings-series.ts";
+import { betterDirection } from "../../schema/metrics.ts";
+import type { Run } from "../../schema/run.ts";
 import { summarise } from "../../schema/statistics.ts";
 import { formatMetric, formatNumber } from "../../web/format.ts";
 import { InputError } from "../errors.ts";
-import { expectationsOf } from "../plan/hardware.ts";
 import type { Plan } from "../plan/plan.ts";
 import { CONDITIONS } from "../plan/suite-format.ts";
 import { suggest } from "../profiles/yaml.ts";
 import { RunFolder } from "../run/folder.ts";
 import { colour, paragraph } from "../terminal/output.ts";
 import { printable } from "../terminal/text.ts";
+import { describeFloorless, findBelowFloor, hasFloors } from "./floors.ts";
 import { findMissing } from "./missing.ts";
+import { nameResult } from "./name.ts";
 
 export interface Gate {
   conditions: string[];
@@ -25,12 +26,8 @@ export interface Violation {
   message: string;
 }
 
-/** A healthy card can miss AMD's floors by 1%. */
-const FLOOR_TOLERANCE = 0.99;
 /** How far a GPU, a link or a run without repeats may fall behind its peers. */
 const PEER_TOLERANCE = 0.9;
-/** AMD states its all_reduce floors for messages of gigabytes. */
-const LARGE_MESSAGE = 2 ** 30;
 
 /** Reads the conditions before the run starts, so that `baseline=latest` is an earlier run and a mistake costs nothing. */
 export function openGate(words: string[]): Gate {
@@ -50,7 +47,7 @@ export function checkGate({ conditions, baseline }: Gate, run: Run, plan: Plan):
   const withStatus = (status: string): string[] =>
     run.results
       .filter((result) => result.status === status)
-      .map((result) => `${name(result)}: ${result.failure?.category}`);
+      .map((result) => `${nameResult(result)}: ${result.failure?.category}`);
   const checks: Record<string, () => string[]> = {
     fail: () => withStatus("fail"),
     error: () => withStatus("error"),
@@ -58,61 +55,38 @@ export function checkGate({ conditions, baseline }: Gate, run: Run, plan: Plan):
     outlier: () => findSlowerThanPeers(run),
     missing: () => findMissing(run, plan),
   };
+  const wanted = conditions.map((word) => (word === "known-floor" && hasFloors(plan) ? "floor" : word));
   const found = Object.entries(checks).flatMap(([condition, check]) =>
-    conditions.includes(condition) ? check().map((message) => ({ condition, message })) : [],
+    wanted.includes(condition) ? check().map((message) => ({ condition, message })) : [],
   );
-  return [
+  const violations = [
     ...(run.complete ? [] : [{ condition: "incomplete", message: "The run stopped before its last case." }]),
     ...found,
     ...(baseline ? findRegressions(baseline, run).map((message) => ({ condition: "baseline", message })) : []),
   ];
+  const isEmpty = violations.length === 0 && run.results.every(({ status }) => status === "skip");
+  return isEmpty ? [{ condition: "incomplete", message: "Every case was skipped." }] : violations;
 }
 
-export function describeViolations(violations: Violation[] | undefined): string[] {
+/** What the gate will not be able to judge. */
+export function listUnjudged({ conditions }: Gate, plan: Plan): string[] {
+  return conditions.includes("floor") || conditions.includes("known-floor") ? describeFloorless(plan) : [];
+}
+
+export function describeUnjudged(unjudged: string[]): string[] {
+  return unjudged.map((line) => paragraph(`not judged: ${line}`, 2));
+}
+
+export function describeViolations(violations: Violation[] | undefined, unjudged: string[]): string[] {
   if (!violations) return [];
-  if (violations.length === 0) return ["", colour.green("Accepted.")];
+  const accepted = unjudged.length > 0 ? colour.yellow("Accepted, with speeds not judged") : colour.green("Accepted.");
   const lines = unique(violations.map(({ condition, message }) => `${condition}: ${message}`));
-  return ["", colour.red("Not accepted"), ...lines.map((line) => paragraph(printable(line), 2))];
-}
-
-function name({
-  workload,
-  stack,
-  devices,
-  params,
-}: Pick<LocalResult, "workload" | "stack" | "devices" | "params">): string {
-  const { gpu, peer, op, dtype } = params;
-  const place =
-    peer === undefined ? devices.length > 0 && `GPU ${devices.join(",")}` : `link from GPU ${gpu} to ${peer}`;
-  return `${[workload, op, dtype].filter(Boolean).join(" ")} on ${stack}${place ? `, ${place}` : ""}`;
-}
-
-function findBelowFloor({ results, setup }: Run, { suite }: Plan): string[] {
-  const judged = results.flatMap((result) => {
-    const gpu = setup.gpus[result.devices[0] ?? -1];
-    if (!gpu || (gpu.partition?.count ?? 1) > 1 || result.settings.profiler) return [];
-    const { floors } = expectationsOf(gpu, suite.hardware);
-    const { op, dtype, bytes, nodes = 1 } = result.params;
-    const isWholeNode = nodes === 1 && result.devices.length === setup.gpus.length && Number(bytes) >= LARGE_MESSAGE;
-    const isStream = result.workload === "stream" && dtype === "fp64" && measuresMemory(result);
-    const floor =
-      op === "all_reduce"
-        ? isWholeNode && floors.all_reduce
-        : isStream && (op === "copy" || op === "triad") && floors[op];
-    const value = result.metrics[op === "all_reduce" ? "bus_bandwidth_gbps" : "bandwidth_gbps"];
-    return floor && value !== undefined ? [{ result, floor, value }] : [];
-  });
-  // A gate that looked at nothing must not pass.
-  if (judged.length === 0)
-    return [
-      "No result has a floor. Run stream on a GPU whose profile has floors, or give hardware.floors in the suite.",
-    ];
-  return judged
-    .filter(({ floor, value }) => value < floor * FLOOR_TOLERANCE)
-    .map(
-      ({ result, floor, value }) =>
-        `${name(result)}: ${formatMetric("gbps", value)}, below the floor of ${formatNumber(floor)}`,
-    );
+  return [
+    "",
+    violations.length > 0 ? colour.red("Not accepted") : accepted,
+    ...lines.map((line) => paragraph(printable(line), 2)),
+    ...describeUnjudged(unjudged),
+  ];
 }
 
 /** Holds each GPU or link against the median of those that ran the same thing. */
@@ -131,7 +105,7 @@ function findSlowerThanPeers({ results, setup }: Run): string[] {
     );
   });
   return [...groupBy(speeds, ({ key }) => key).values()].flatMap((alike) => {
-    const places = [...groupBy(alike, ({ result }) => name(result))].map(([place, repeats]) => ({
+    const places = [...groupBy(alike, ({ result }) => nameResult(result))].map(([place, repeats]) => ({
       place,
       value: summarise(repeats.flatMap(({ result, metric }) => result.metrics[metric] ?? [])).median,
     }));
@@ -168,12 +142,14 @@ function findRegressions(baseline: Run, run: Run): string[] {
     );
   };
   return [
-    ...broke.map((flip) => `${name(flip)}: passed in ${baseline.id}, and now fails with ${flip.categories.join(", ")}`),
+    ...broke.map(
+      (flip) => `${nameResult(flip)}: passed in ${baseline.id}, and now fails with ${flip.categories.join(", ")}`,
+    ),
     ...speeds
       .filter(isWorse)
       .map(
         (it) =>
-          `${name(it)}: ${formatMetric(it.metric, it.after.value)}, against ${formatNumber(it.before.value)} in ${baseline.id}`,
+          `${nameResult(it)}: ${formatMetric(it.metric, it.after.value)}, against ${formatNumber(it.before.value)} in ${baseline.id}`,
       ),
   ];
 }

@@ -1,18 +1,18 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { unique } from "../../../schema/collections.ts";
-import { formatBytes, plural } from "../../../web/format.ts";
+import { plural } from "../../../web/format.ts";
 import { type Engine, withEngine } from "../../engine/connect.ts";
 import { EXIT } from "../../errors.ts";
 import { fingerprint } from "../../fingerprint/index.ts";
 import { Sysroot } from "../../fingerprint/sysroot.ts";
+import { describeBuilds, describeImages } from "../../images/describe.ts";
 import { assertHaveTargets, chooseRecipes, type RecipeChoice } from "../../images/recipes.ts";
-import { listImages, loadImages, removeImages, type StoredImage, saveImages } from "../../images/store.ts";
+import { listImages, loadImages, removeImages, saveImages } from "../../images/store.ts";
 import { buildRecipes, listCommands, openShell } from "../../images/workshop.ts";
 import { type Plan, Scope } from "../../plan/plan.ts";
 import type { ImageNeed } from "../../run/image.ts";
 import { findEngineFor } from "../../run/run-suite.ts";
 import { startAnew } from "../../run/start.ts";
-import { answer, colour, table } from "../../terminal/output.ts";
+import { answer, colour } from "../../terminal/output.ts";
 import { printable } from "../../terminal/text.ts";
 import { defineCommand, engineOption, type JsonOption, scopeOptions, yesOption } from "../options.ts";
 
@@ -83,39 +83,12 @@ function list(options: Options): Promise<void> {
   });
 }
 
-function describeImages(images: StoredImage[]): string[] {
-  const stacks = ({ usedBy }: StoredImage): string => {
-    const names = unique(usedBy.map((use) => use.split(" ")[0]));
-    return names.length > 2
-      ? `${names[0]} and ${names.length - 1} more`
-      : names.join(", ") || colour.dim("no shipped stack");
-  };
-  return table(
-    ["Image", "Size", "Used by"],
-    images.map((image) => [printable(image.tag), formatBytes(image.bytes), stacks(image)]),
-  );
-}
-
 function build(patterns: string[], options: Options): Promise<void> {
   return onRecipes(patterns, options, async (engine, recipes, machine) => {
     assertHaveTargets(recipes);
     const images = await buildRecipes(machine, engine, recipes);
     if (images.some(({ failure }) => failure)) process.exitCode = EXIT.failed;
-    answer(options, { images }, () => [
-      ...table(
-        ["Stack", "Tool", "Image"],
-        images.map(({ stack, tool, image, failure }) => [
-          stack,
-          tool ?? "",
-          failure ? colour.red(failure.category) : (image ?? ""),
-        ]),
-      ),
-      ...unique(
-        images.flatMap(({ failure }) =>
-          failure ? [`\n${printable(failure.message)}\n${printable(failure.log)}`] : [],
-        ),
-      ),
-    ]);
+    answer(options, { images }, () => describeBuilds(images));
   });
 }
 

@@ -1,0 +1,35 @@
+import { unique } from "../../schema/collections.ts";
+import { formatBytes } from "../../web/format.ts";
+import { colour, table } from "../terminal/output.ts";
+import { printable } from "../terminal/text.ts";
+import type { StoredImage } from "./store.ts";
+import type { Built } from "./workshop.ts";
+
+export function describeImages(images: StoredImage[]): string[] {
+  const stacks = ({ usedBy }: StoredImage): string => {
+    const names = unique(usedBy.map((use) => use.split(" ")[0]));
+    return names.length > 2
+      ? `${names[0]} and ${names.length - 1} more`
+      : names.join(", ") || colour.dim("no shipped stack");
+  };
+  return table(
+    ["Image", "Size", "Used by"],
+    images.map((image) => [printable(image.tag), formatBytes(image.bytes), stacks(image)]),
+  );
+}
+
+export function describeBuilds(images: Built[]): string[] {
+  return [
+    ...table(
+      ["Stack", "Tool", "Image"],
+      images.map(({ stack, tool, image, failure }) => [
+        stack,
+        tool ?? "",
+        failure ? colour.red(failure.category) : (image ?? ""),
+      ]),
+    ),
+    ...unique(
+      images.flatMap(({ failure }) => (failure ? [`\n${printable(failure.message)}\n${printable(failure.log)}`] : [])),
+    ),
+  ];
+}
