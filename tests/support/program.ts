@@ -19,3 +19,12 @@ export function everyCommand(parent: Command): Command[] {
 export function wordsOf(command: Command): string[] {
   return command.parent ? [...wordsOf(command.parent), command.name()] : [];
 }
+
+/** The arguments that a shell would pass, up to a pipe, a redirection or a comment. */
+export function toArguments(example: string): string[] {
+  const words = example.match(/(?:'[^']*'|"[^"]*"|[^\s'"])+/g) ?? [];
+  const end = words.findIndex((word) => /^([|<>&#]|2>)/.test(word));
+  return words
+    .slice(0, end < 0 ? undefined : end)
+    .map((word) => (["KEY", "ID"].includes(word) ? "a".repeat(64) : word.replace(/'([^']*)'|"([^"]*)"/g, "$1$2")));
+}

@@ -3,7 +3,7 @@ import { execa } from "execa";
 import { expect, test } from "vitest";
 import { toShellLine } from "../../../uploader/run/command-line.ts";
 import { CLI, user } from "../../support/cli.ts";
-import { everyCommand, loadProgram, wordsOf } from "../../support/program.ts";
+import { everyCommand, loadProgram, toArguments, wordsOf } from "../../support/program.ts";
 import { requireProgram } from "../../support/require.ts";
 import { makeSysroot } from "../../support/sysroot.ts";
 
@@ -15,15 +15,6 @@ function helpOf(command: Command): string {
 
 function examplesIn(help: string): string[] {
   return help.split("\nExamples:\n")[1]?.match(/(?<=^ {2}knowngood ).+/gm) ?? [];
-}
-
-/** The arguments that a shell would pass, up to a pipe, a redirection or a comment. */
-function toArguments(example: string): string[] {
-  const words = example.match(/(?:'[^']*'|"[^"]*"|[^\s'"])+/g) ?? [];
-  const end = words.findIndex((word) => /^([|<>&#]|2>)/.test(word));
-  return words
-    .slice(0, end < 0 ? undefined : end)
-    .map((word) => (["KEY", "ID"].includes(word) ? "a".repeat(64) : word.replace(/'([^']*)'|"([^"]*)"/g, "$1$2")));
 }
 
 test("every command has examples, and the parser hands each to that command", async () => {
