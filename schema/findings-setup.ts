@@ -1,5 +1,7 @@
+import type { Payload } from "./bundle.ts";
 import { groupBy, unique } from "./collections.ts";
-import type { Run } from "./run.ts";
+import type { LocalSetup } from "./run.ts";
+import type { Setup } from "./setup.ts";
 
 /** A fact on which runs disagree. */
 export interface Difference {
@@ -8,7 +10,8 @@ export interface Difference {
   values: { value: string | null; runs: string[] }[];
 }
 
-type Side = Pick<Run, "id" | "setup" | "tool" | "results">;
+/** A run or a bundle. */
+type Side = Pick<Payload, "tool" | "results"> & { id: string; setup: Setup | LocalSetup };
 
 /** What differs among the setups of runs, and among the versions observed in stacks that they share. */
 export function findDifferences(runs: readonly Side[]): Difference[] {
@@ -57,7 +60,7 @@ function listSetupFacts({ setup, tool }: Side): Map<string, string> {
       ["GPU memory (GiB)", gpu.vramBytes && (gpu.vramBytes / 2 ** 30).toFixed(1)],
       ["GTT (GiB)", gpu.gttBytes && (gpu.gttBytes / 2 ** 30).toFixed(1)],
       ["partition mode", words(gpu.partition?.compute, gpu.partition?.memory)],
-      ["VBIOS", gpu.vbios],
+      ["VBIOS", "vbios" in gpu ? gpu.vbios : null],
       ...Object.entries(gpu.firmware).map(([block, version]): Fact => [`loaded firmware ${block}`, version]),
     ]),
     ...Object.entries(bootParameters).map(([name, value]): Fact => [`boot parameter ${name}`, value || "set"]),

@@ -1,5 +1,5 @@
 import type { CellVerdict, MatrixCell } from "./api.ts";
-import { groupBy, unique } from "./collections.ts";
+import { compareText, groupBy, unique } from "./collections.ts";
 import { subjectKey } from "./matrix.ts";
 import { compareFirmware, compareKernels, compareVersions, firmwareDate, kernelSeries } from "./versions.ts";
 
@@ -50,6 +50,35 @@ export function layOut(cells: readonly MatrixCell[], view: View, isFolded: boole
       return { names, boxes: columns.map((_, place) => boxes.get(place) ?? []) };
     }),
   };
+}
+
+/** A nightly's version is its date. */
+export function isNightly(stackVersion: string | null): boolean {
+  return /^20\d{6}$/.test(stackVersion ?? "");
+}
+
+/** Runs of a nightly's dates that say the same, the newest first. Any other version is a run of its own. */
+export function foldNightlies(verdicts: readonly CellVerdict[]): CellVerdict[][] {
+  const claimOf = (own: CellVerdict[]): string =>
+    JSON.stringify(
+      own.map((it) => [
+        [it.stack, it.workload, it.verdict, it.origin, it.settings, it.defaultsTried, it.dissent, it.splitBy],
+        it.failures.map(({ category }) => category),
+        // Who disagrees is told of one date.
+        Object.values(it.votes).filter(Boolean).length > 1 || !isNightly(it.stackVersion) ? it.stackVersion : "",
+      ]),
+    );
+  const versions = [...groupBy(verdicts, ({ stack, stackVersion }) => `${stack} ${stackVersion}`).values()].sort(
+    ([left], [right]) =>
+      compareText(left.stack, right.stack) || compareVersions(right.stackVersion ?? "", left.stackVersion ?? ""),
+  );
+  const runs: { claim: string; verdicts: CellVerdict[] }[] = [];
+  for (const own of versions) {
+    const [claim, last] = [claimOf(own), runs.at(-1)];
+    if (last?.claim === claim) last.verdicts.push(...own);
+    else runs.push({ claim, verdicts: own });
+  }
+  return runs.map((run) => run.verdicts);
 }
 
 const ORDERS: Record<Dimension, (left: string, right: string) => number> = {

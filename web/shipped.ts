@@ -8,14 +8,14 @@ export interface Shipped extends Omit<Knowledge, "cells"> {
 }
 
 /** The tool that each shipped workload needs of a stack, and its options. A test holds this to the CLI's own list. */
-export const WORKLOADS: Record<string, { tool: string; options?: string[] }> = {
+export const WORKLOADS: Record<string, { tool: string; needsGpu?: true; options?: string[] }> = {
   stream: { tool: "compiler" },
   "stream-torch": { tool: "torch" },
   transfer: { tool: "compiler" },
-  gemm: { tool: "compiler" },
-  "gemm-wmma": { tool: "compiler" },
+  gemm: { tool: "compiler", needsGpu: true },
+  "gemm-wmma": { tool: "compiler", needsGpu: true },
   "gemm-torch": { tool: "torch" },
-  collective: { tool: "compiler" },
+  collective: { tool: "compiler", needsGpu: true },
   "collective-torch": { tool: "torch" },
   "llama-cpp": { tool: "llama-cpp", options: ["flashAttention", "mmap", "microBatch"] },
   "whisper-cpp": { tool: "whisper-cpp", options: ["flashAttention"] },
@@ -39,6 +39,7 @@ export function commandFor(
   const options = Object.keys(settings).flatMap((name) => name.match(/(?<=^options\.).*/) ?? []);
   const workloads = Object.entries(WORKLOADS)
     .filter(([id, { tool }]) => named.includes(id) && Object.hasOwn(stack.provides, tool))
+    .filter(([, { needsGpu }]) => !needsGpu || stack.backend !== "cpu")
     .filter(([, own]) => options.every((name) => own.options?.includes(name)))
     .map(([id]) => id);
   const isPlain = Object.keys(settings).length === 0;

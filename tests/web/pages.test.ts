@@ -1,5 +1,12 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { execa } from "execa";
 import { expect, test } from "vitest";
+import { fail, pass } from "../support/bundles.ts";
+import { ROOT, scratch, writeFiles } from "../support/cli.ts";
 import { costOf } from "../support/hub.ts";
+import { loadProgram } from "../support/program.ts";
+import { requireProgram } from "../support/require.ts";
 import { expectAccessible, useBrowser } from "./browser.ts";
 import { GPU, MARKED_GPU, MARKUP, useSite } from "./site.ts";
 
@@ -71,6 +78,13 @@ test.for([
   [`${GPU}/cells/6.18.4/20251111-1`, "Passes with env.HSA_ENABLE_SDMA=0"],
   [`${GPU}/check?fromKernel=6.18.4&fromFirmware=20251111&firmware=20251125`, "Something is known to break"],
   [`${GPU}/check?fromKernel=6.18.4&fromFirmware=20251111&firmware=20251125`, FIX],
+  [`${GPU}/check?kernel=6.18.4&firmware=20251125`, "✗ breaks MES firmware 0x83 makes ROCm fault"],
+  [`${GPU}/check?kernel=6.18.4&firmware=20251125`, "rocm-7.2 Fails with memory-access-fault."],
+  [`${GPU}/check?kernel=6.9.13&firmware=20251111`, "works rocm-7.2 Judged by nearby versions."],
+  [`${GPU}/check?fromKernel=6.9.14&kernel=6.18.4&firmware=20251125`, "Name the firmware that you come from too"],
+  ["/", "Last good Firmware 20251111-1 needs settings First bad Firmware 20251125-1"],
+  ["/", "works rocm-7.2 Linux 6.9.14 Firmware 20251111-1"],
+  ["/", "gfx1151 · Linux 6.18.4 and later"],
   ["/gpus/instinct-mi300x/check?kernel=5.4.1", "This hub cannot tell"],
   [`${GPU}/changes?axis=firmware`, "Last good Firmware 20251111-1 needs settings First bad Firmware 20251125-1"],
   [`${GPU}/performance?kernel=6.9`, "150 GB/s 125 to 175 2 submitters"],
@@ -89,7 +103,7 @@ test("a bundle's page says where it stands", async () => {
 
 test("a bundle's page leads with the GPU that it is named after", async () => {
   const path = (await (await get("/")).text()).match(/href="(\/bundles\/\w+)"[^>]*>[^<]*<\/a><\/td><td>NVIDIA/)?.[1];
-  expect(await textOf(path ?? "")).toMatch(/HBM3 matrix.*Xeon matrix/);
+  expect(await textOf(path ?? "")).toMatch(/HBM3 Its matrix.*Xeon Its matrix/);
 });
 
 test("a card with nothing to recommend says so", async () => {
@@ -101,10 +115,90 @@ test("a comparison names the hardware behind each number, so a CPU's is not take
   expect(text).toMatch(/op=triad ✓ pass 200 GB\/s Radeon 8050S · 7.2.0 ✓ pass 200 GB\/s \S+img /);
 });
 
+test("a comparison leads with what differs", async () => {
+  const [first, , , slower, failed] = site.ids;
+  expect(await textOf(`/compare?a=${first}&b=${failed}`)).toMatch(/kernel 6.9.10 6.18.4 .* The status differs: 1 case/);
+  expect(await textOf(`/compare?a=${first}&b=${slower}`)).toMatch(/The status is the same.* 100 GB\/s \(-50%\)/);
+});
+
+test("a nightly's many dates push no other stack out of a ranking, or out of a bundle's standing", async () => {
+  const measure = (about: object) => Array.from({ length: 50 }, (_, size) => pass({ ...about, params: { size } }));
+  const place = { gpu: "radeon-rx-7900-xtx", kernel: "6.19.1" } as const;
+  for (let upload = 0; upload < 6; upload += 1) {
+    const dates = [0, 1, 2, 3].map((day) => `202605${(4 * upload + day + 1).toString().padStart(2, "0")}`);
+    const results = dates.flatMap((stackVersion) => measure({ stack: "therock-nightly", stackVersion }));
+    await site.hub.add({ ...place, by: "n", run: `nightly-${upload}`, results });
+  }
+  await site.hub.add({ ...place, by: "m", results: measure({}) });
+  const { id } = await site.hub.add({ ...place, by: "n", run: "release", results: measure({}) });
+  const [ranking] = (await textOf("/gpus/radeon-rx-7900-xtx/performance")).split("As a table");
+  expect(ranking.match(/\S+ · (7.2.0|2026\d+)/g)?.sort()).toEqual(["rocm-7.2 · 7.2.0", "therock-nightly · 20260524"]);
+  expect(await textOf(`/bundles/${id}`)).toContain("100% of the median of 2 like machines");
+});
+
+test("a ranking says so where a stack is fast for one submitter and fails for another", async () => {
+  const place = { gpu: "radeon-rx-7900-xtx", kernel: "6.12.1" } as const;
+  await site.hub.add({ ...place, by: "lucky" });
+  await site.hub.add({ ...place, by: "unlucky", results: [fail()] });
+  expect(await textOf("/gpus/radeon-rx-7900-xtx/performance?kernel=6.12")).toContain("± mixed on this setup");
+});
+
+test("no two sources share a label", async () => {
+  const links = (await (await get("/gpus/radeon-8060s")).text()).matchAll(/<a href="https:[^"]+">([^<]+)/g);
+  const labels = [...links].map(([, label]) => label);
+  expect(labels.length).toBeGreaterThan(3);
+  expect(labels).toEqual([...new Set(labels)]);
+});
+
+/** The text of each block of commands. */
+async function readBlocks(path: string): Promise<string[]> {
+  const entities = { "&quot;": '"', "&#39;": "'", "&lt;": "<", "&gt;": ">", "&amp;": "&" };
+  return [...(await (await get(path)).text()).matchAll(/<pre(?: class="command")?>(.*?)<\/pre>/gs)].map(([, inner]) =>
+    inner.replace(/<[^>]+>/g, "").replace(/&[#\w]+;/g, (name) => entities[name]),
+  );
+}
+
+test("the CLI accepts every command that a page prints", async () => {
+  const blocks = await Promise.all(
+    [...site.paths, `${GPU}/check`, "/gpus/instinct-mi210", `${GPU}/cells/6.18.4/20251111-1`].map(readBlocks),
+  );
+  const lines = new Set(blocks.flat().flatMap((block) => block.match(/(?<=^knowngood ).+/gm) ?? []));
+  expect(lines.size).toBeGreaterThan(30);
+  const program = await loadProgram();
+  const reached: string[] = [];
+  for (const command of program.commands) command.action(() => void reached.push(command.name()));
+  for (const line of lines) {
+    const words = line.split(" ").map((word) => (word === "ID" ? site.marked : word));
+    await expect(program.parseAsync(words, { from: "user" }), line).resolves.toBe(program);
+    expect(reached.pop(), line).toBe(words[0]);
+  }
+});
+
+test("the examples of the API reference run in a shell", async (context) => {
+  const curl = requireProgram(context, "curl");
+  requireProgram(context, "jq");
+  const cwd = writeFiles(scratch(), {
+    "out/a.bundle.json": readFileSync(join(ROOT, "tests/fixtures/v1/h100.bundle.json")),
+  });
+  const examples = (await readBlocks("/api")).filter((text) => text.includes("curl "));
+  expect(examples.length).toBeGreaterThan(20);
+  const outputs = [];
+  for (const example of examples) {
+    // The frozen bundle stands in for what `knowngood bundle` would write.
+    const script = `curl() { "${curl}" -q --noproxy '*' --fail -sS "$@"; }; knowngood() { :; }\n${example}`;
+    const { stdout, stderr } = await execa("sh", ["-ec", script], { cwd });
+    expect([stderr, stdout === ""], example).toEqual(["", false]);
+    outputs.push(stdout);
+  }
+  expect(outputs[0]).toContain("6.19.12-200.fc43.x86_64 20260309 vulkan-radv");
+});
+
 test.for([
   ["h100", /^\/gpus\/[a-z-]*h100/],
   ["RX9070XT", /^\/gpus\/radeon-rx-9070-xt$/],
   ["6.18.5-200.fc43.x86_64 AMD Radeon 8060S", /^\/gpus\/radeon-8060s\/check\?kernel=6.18.5-200.fc43.x86_64$/],
+  ["Linux box 6.18.5-200.fc43.x86_64 #1 SMP x86_64 GNU/Linux 8060s", /8060s\/check\?kernel=6.18.5-200.fc43.x86_64$/],
+  ["ROCm 6.4.4 on 8060S", /^\/gpus\/radeon-8060s$/],
   ["gfx1151", /^asks$/],
   ["6.18.5", /^asks$/],
   ["RX 7900 XT", /^\/gpus\/radeon-rx-7900-xt$/],

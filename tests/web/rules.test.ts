@@ -1,25 +1,33 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
+import { z } from "zod";
 import { Advisory } from "../../schema/advisory.ts";
 import type { CellVerdict, MatrixCell } from "../../schema/api.ts";
 import { findBest } from "../../schema/best.ts";
-import { KnownStack, KnownVariables } from "../../schema/catalogue.ts";
-import { layOut, VIEWS, type View } from "../../schema/folding.ts";
+import { CHOICES, KnownStack, KnownVariables } from "../../schema/catalogue.ts";
+import { foldNightlies, layOut, VIEWS, type View } from "../../schema/folding.ts";
 import { viewCell } from "../../schema/matrix.ts";
 import { judge } from "../../schema/verdict.ts";
+import { filterCases } from "../../uploader/plan/filter.ts";
+import { makePlan, Scope } from "../../uploader/plan/plan.ts";
+import { findSuite } from "../../uploader/plan/suite.ts";
+import { WORKLOADS as RUNNABLE } from "../../uploader/workloads/index.ts";
 import { Matrix } from "../../web/components/matrix.tsx";
-import { commandFor } from "../../web/shipped.ts";
+import { outline, Shape } from "../../web/outline.ts";
+import { commandFor, WORKLOADS } from "../../web/shipped.ts";
 import { CLI, ROOT, user } from "../support/cli.ts";
-import { makeSysroot } from "../support/sysroot.ts";
+import { MI300X, makeSysroot } from "../support/sysroot.ts";
 
 const load = (name: string) => parse(readFileSync(join(ROOT, `profiles/${name}.yaml`), "utf8"));
 const shipped = {
   categories: [],
-  stacks: KnownStack.array().parse([...load("stacks/1-rocm"), ...load("stacks/2-vulkan")]),
+  stacks: KnownStack.array().parse(
+    readdirSync(join(ROOT, "profiles/stacks")).flatMap((file) => load(`stacks/${file.replace(".yaml", "")}`)),
+  ),
   variables: KnownVariables.parse(load("settings")),
   advisories: Advisory.array().parse(load("advisories/known")),
 };
@@ -93,6 +101,27 @@ test("a box says so where a stack ran on only some of its versions", () => {
   ]);
 });
 
+test("a box by stack counts each firmware, so one failure in three is not shown as half", () => {
+  const cells = ["20260110", "20260210", "20260310"].map((firmware, place) =>
+    cell("6.12.1", firmware, { verdict: place ? "works" : "broken" }),
+  );
+  const page = String(Matrix({ cells, view: "kernel-stack", isFolded: true, filter: {}, shipped }));
+  expect(page.match(/×\d+/g)).toEqual(["×2", "×1"]);
+});
+
+test("a nightly's dates fold only where they are neighbours and say the same", () => {
+  const kinds = ["works", "works", "broken", "works"] as const;
+  const nightlies = kinds.map((verdict, day) => ({ stack: "therock-nightly", stackVersion: `2026051${day}`, verdict }));
+  const { verdicts } = cell("6.12.1", "20260110", ...nightlies, { stackVersion: "7.2.0" }, { stackVersion: "7.2.1" });
+  expect(foldNightlies(verdicts).map((run) => run.map(({ stackVersion }) => stackVersion).join())).toEqual([
+    "7.2.1",
+    "7.2.0",
+    "20260513",
+    "20260512",
+    "20260511,20260510",
+  ]);
+});
+
 test("the best setup is shipped, wholly working, clear of advisories and best attested", () => {
   const best = (...cells: MatrixCell[]) => findBest({ ...shipped, cells })?.cell.kernel;
   const old = cell("6.12.1", "20260110", {});
@@ -128,13 +157,58 @@ test("a box warns only of advisories that may bear on its stacks", () => {
   expect(["rocm-7.2", "vulkan-radv"].map((stack) => draw(stack).includes("⚠"))).toEqual([true, false]);
 });
 
-test.for([{}, { "env.HSA_ENABLE_SDMA": "0", "container.ipc": "host", "options.flashAttention": "on" }])(
-  "the command for %o plans just that case",
-  async (settings) => {
-    const { folder, env } = user();
-    const command = commandFor({ stack: "rocm-7.2", workload: "llama-cpp", settings }, shipped);
-    const script = `knowngood() { "${process.execPath}" "${CLI}" "$@"; }\n${command} --dry-run --json --sysroot ${makeSysroot()}`;
-    const { cases } = JSON.parse((await execa("sh", ["-c", script], { cwd: folder, env })).stdout);
-    expect(cases).toMatchObject([{ stack: "rocm-7.2", workload: "llama-cpp", phase: "check", settings }]);
-  },
-);
+test("the site knows each workload's tool and options as the CLI does", () => {
+  const own = RUNNABLE.map(({ id, tool, options }) => [
+    id,
+    {
+      tool,
+      options: Object.keys(options)
+        .filter((name) => `options.${name}` in CHOICES)
+        .sort(),
+    },
+  ]);
+  const known = Object.entries(WORKLOADS).map(([id, { tool, options = [] }]) => [
+    id,
+    { tool, options: options.toSorted() },
+  ]);
+  expect(Object.fromEntries(known)).toEqual(Object.fromEntries(own));
+});
+
+test("the command for each stack and workload plans that check and no other", async () => {
+  const full = await findSuite("full");
+  const { cases } = await makePlan(full, Scope.parse({ sysroot: makeSysroot({}, [MI300X, MI300X]) }));
+  const planned = new Set<string>();
+  for (const { id: stack } of shipped.stacks) {
+    for (const workload of Object.keys(WORKLOADS)) {
+      const only = commandFor({ stack, workload }, shipped)?.match(/^knowngood run full --only (\S+)$/)?.[1];
+      if (only === undefined) continue;
+      const found = filterCases(cases, [only]).map((it) => `${it.stack.id} ${it.workload.id} ${it.phase}`);
+      expect(new Set(found)).toEqual(new Set([`${stack} ${workload} check`]));
+      planned.add(workload);
+    }
+  }
+  expect(planned).toEqual(new Set(Object.keys(WORKLOADS)));
+});
+
+test("the command for a choice of settings plans just that case", async () => {
+  const settings = { "env.HSA_ENABLE_SDMA": "0", "container.ipc": "host", "options.flashAttention": "on" };
+  const { folder, env } = user();
+  const command = commandFor({ stack: "rocm-7.2", workload: "llama-cpp", settings }, shipped);
+  const script = `knowngood() { "${process.execPath}" "${CLI}" "$@"; }\n${command} --dry-run --json --sysroot ${makeSysroot()}`;
+  const { cases } = JSON.parse((await execa("sh", ["-c", script], { cwd: folder, env })).stdout);
+  expect(cases).toMatchObject([{ stack: "rocm-7.2", workload: "llama-cpp", phase: "check", settings }]);
+});
+
+test("an outline marks what may be missing or null, and spells a long object out once", () => {
+  const Side = z.object({ kernel: z.string().nullable(), firmware: z.string(), submitters: z.int().optional() });
+  const Pair = z.object({ from: Side, to: Side.nullable(), kinds: z.array(z.enum(["a", "b"])) });
+  expect(outline(Shape.parse(z.toJSONSchema(Pair)))).toBe(`{
+  from: {
+    kernel: string | null
+    firmware: string
+    submitters?: integer
+  }
+  to: like .from | null
+  kinds: ["a" | "b"]
+}`);
+});

@@ -12,7 +12,7 @@ export const MARKED_GPU = "/gpus/radeon-rx-9070-xt";
 /** A small hub with something on every page. `paths` has one address of each kind of page. */
 export function useSite() {
   const hub = useHub();
-  const site = { hub, marked: "", paths: [] as string[] };
+  const site = { hub, marked: "", ids: [] as string[], paths: [] as string[] };
   beforeAll(async () => {
     const sweep = [1024, 2 ** 20].map((bytes) =>
       pass({ workload: "collective", params: { bytes }, metrics: { bus_bandwidth_gbps: bytes / 2 ** 14 } }),
@@ -25,7 +25,7 @@ export function useSite() {
       { kernel: "6.18.4", firmware: "20251111-1", results: fixed },
       { gpu: "instinct-mi300x" as const, results: sweep },
     ];
-    const ids = [];
+    const { ids } = site;
     for (const [index, sketch] of sketches.entries())
       ids.push((await hub.add({ gpu: "radeon-8050s", run: `run-${index}`, ...sketch })).id);
     await hub.post(readFileSync(join(ROOT, "tests/fixtures/v1/h100.bundle.json")));

@@ -20,6 +20,18 @@ export function describeConfidence({ origin, trusted, checked, submitters, confi
     .join(" · ");
 }
 
+/** The same, with its date kept on one line. */
+export function Confidence({ of, version }: { of: CellVerdict; version?: string | null }): Html {
+  return (
+    <small>
+      {version && `version ${version} · `}
+      {describeConfidence({ ...of, newest: null })}
+      {of.newest && " · "}
+      {of.newest && <time>{of.newest.slice(0, 10)}</time>}
+    </small>
+  );
+}
+
 /** Only shipped evidence has sources, so no submitter can plant a link. */
 export function Sources({ of }: { of: { sources?: string[] }[] }): Html | null {
   const sources = unique(of.flatMap(({ sources = [] }) => sources));
@@ -44,12 +56,45 @@ export function Sources({ of }: { of: { sources?: string[] }[] }): Html | null {
 const DISTRIBUTIONS = { fedora: "Fedora", ubuntu: "Ubuntu", arch: "Arch" } as const;
 const SEVERITIES = { breaks: "Breaks programs", limits: "Limits large or long jobs", note: "Note" };
 
+/** Where an advisory holds, since a title may say no more than "this kernel". */
+export function describeScope({ when }: Advisory): string {
+  const { gfx, mes, firmwareDates, driver, kernelFrom, kernelBelow, backports, withoutBootParameter } = when;
+  const early = backports.map(({ series, abi, flavour }) => `${series}.0-${abi}-${flavour}`).join(", ");
+  return [
+    gfx?.join(", ") ?? "Any GPU",
+    kernelFrom && `Linux ${kernelFrom} and later${early && ` (also from ${early})`}`,
+    kernelBelow && `Linux before ${kernelBelow}${early && ` (but not from ${early})`}`,
+    firmwareDates.length > 0 && `firmware ${firmwareDates.join(", ")}`,
+    mes && `MES ${mes.join(", ")}`,
+    driver && `the ${driver} driver`,
+    withoutBootParameter && `without ${withoutBootParameter}`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+/** Advisories in brief, each linked to its card. */
+export function AdvisoryList({ advisories }: { advisories: readonly Advisory[] }): Html {
+  return (
+    <ul class="rows">
+      {advisories.map((advisory) => (
+        <li>
+          <a href={`/failures#${advisory.id}`}>{advisory.title}</a>
+          <small>{describeScope(advisory)}</small>
+          <span class="names">{advisory.fix}</span>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
 export function AdvisoryCard({ advisory }: { advisory: Advisory & { affected?: string[] } }): Html {
   const { id, title, severity, fix, remedies, affected = [] } = advisory;
   return (
     <article class={`panel advisory ${severity}`} id={id}>
       <small>{`⚠ Advisory · ${SEVERITIES[severity]}`}</small>
       <h3>{title}</h3>
+      <small>{describeScope(advisory)}</small>
       <p>{fix}</p>
       {affected.length > 0 && <small>{`Bears on ${listSome(affected, 12)}`}</small>}
       {remedies.map(({ summary, commands }) => (

@@ -122,14 +122,15 @@ function Box({ spots, names, view, filter, isRoomy, stack, label, shipped }: Box
     [...groupBy(spots, ({ stack, verdict }) => `${stack} ${verdict.workload}`).values()].some(
       (same) => countPlaces(same) < places,
     );
-  const byVerdict = groupBy(
-    spots.map(({ verdict }) => verdict),
-    ({ verdict }) => verdict,
-  );
+  const byVerdict = groupBy(spots, ({ verdict }) => verdict.verdict);
   const kinds = VERDICTS.filter((kind) => byVerdict.has(kind));
-  const counts = Object.fromEntries(
-    [...byVerdict].map(([kind, same]) => [kind, cells.length > 1 ? unique(same.map(subjectKey)).length : same.length]),
-  );
+  // A range's versions agree, so a check counts once for them. The versions that a view leaves out need not agree.
+  const hidden = across === "stack" ? (down === "kernel" ? "firmware" : "kernel") : null;
+  const count = (same: Spot[]): number =>
+    cells.length > 1
+      ? unique(same.map((spot) => `${hidden && spot[hidden]} ${subjectKey(spot.verdict)}`)).length
+      : same.length;
+  const counts = Object.fromEntries([...byVerdict].map(([kind, same]) => [kind, count(same)]));
   const tested = unique(spots.map((spot) => spot[down]));
   const advisories = shipped.advisories.filter(
     (it) =>
@@ -153,7 +154,7 @@ function Box({ spots, names, view, filter, isRoomy, stack, label, shipped }: Box
           <div>
             <Mark of={kind} />
             {(counts[kind] !== 1 || kinds.length > 1) && <span class="count">{` ×${counts[kind]}`}</span>}
-            {isRoomy && <Stacks verdicts={byVerdict.get(kind) ?? []} all={spots} />}
+            {isRoomy && <Stacks verdicts={byVerdict.get(kind)?.map(({ verdict }) => verdict) ?? []} all={spots} />}
           </div>
         ))}
         {tested.length < names.length && <small class="only">{`Tested only on ${only}`}</small>}

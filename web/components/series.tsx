@@ -1,27 +1,30 @@
-import type { MatrixCell } from "../../schema/api.ts";
+import type { SeriesCounts } from "../../schema/api.ts";
 import { groupBy } from "../../schema/collections.ts";
 import { VERDICTS } from "../../schema/verdict.ts";
 import { link, type Query } from "../links.ts";
 import type { Html } from "./layout.tsx";
 import { Shares } from "./marks.tsx";
 
-/** Fewer cells than this are taken in at a glance as they are. */
-const LEAST_CELLS = 12;
-const MAX_SERIES = 12;
+/** Fewer parts than this are taken in at a glance as they are. */
+const LEAST_PARTS = 12;
+const MAX_SERIES = 18;
 
-/** Each kernel series with its verdicts counted, as a way into a long matrix. `cells` have the newest kernel first. */
+/** Counts of one kernel series or less. */
+export type SeriesPart = Pick<SeriesCounts, "series" | "counts">;
+
+/** Each kernel series with its verdicts counted, as a way into a long matrix. `parts` have the newest kernel first. */
 export function SeriesStrip({
-  cells,
+  parts,
   path,
   values,
 }: {
-  cells: MatrixCell[];
+  parts: SeriesPart[];
   path: string;
   values: Query;
 }): Html | null {
-  const judged = cells.filter(({ series, verdicts }) => series !== null && verdicts.length > 0);
+  const judged = parts.filter(({ series, counts }) => series !== null && VERDICTS.some((kind) => counts[kind] > 0));
   const all = [...groupBy(judged, ({ series }) => series)].slice(0, MAX_SERIES);
-  if (judged.length < LEAST_CELLS || all.length < 2) return null;
+  if (judged.length < LEAST_PARTS || all.length < 2) return null;
   return (
     <nav class="series" aria-label="Kernel series">
       {all.map(([series, own]) => {
@@ -32,7 +35,9 @@ export function SeriesStrip({
           <a href={link(path, { ...values, kernel: series })}>
             <b>{series}</b>
             <Shares counts={counts} />
-            <small>{`${counts.works} of ${total} work`}</small>
+            <small
+              title={`${counts.works} of ${total}`}
+            >{`${Math.floor((100 * (counts.works ?? 0)) / total)}% work`}</small>
           </a>
         );
       })}

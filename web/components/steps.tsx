@@ -2,7 +2,7 @@ import type { Change } from "../../schema/answers.ts";
 import { describeRecord, groupBy, unique } from "../../schema/collections.ts";
 import { describeSetup, formatFirmware, formatMetric, listSome, plural } from "../format.ts";
 import { cellLink } from "../links.ts";
-import { describeConfidence } from "./evidence.tsx";
+import { Confidence } from "./evidence.tsx";
 import { type Html, Table } from "./layout.tsx";
 import { Mark } from "./marks.tsx";
 
@@ -68,7 +68,7 @@ export function StepCard({ step, subject }: { step: Step; subject?: string }): H
           ? `Seen on the same machine by ${plural(witnesses, "submitter")}`
           : "Seen on different machines, so the cause may lie elsewhere"}
       </small>
-      {weakest && <small>{describeConfidence(weakest)}</small>}
+      {weakest && <Confidence of={weakest} />}
     </li>
   );
 }

@@ -1,6 +1,8 @@
 import type { BundleDetail, ListedSpeed } from "../../schema/api.ts";
 import { ABSTENTIONS } from "../../schema/ballot.ts";
-import { describeRecord, groupBy, unique } from "../../schema/collections.ts";
+import { countBy, describeRecord, groupBy, unique } from "../../schema/collections.ts";
+import { subjectKey } from "../../schema/matrix.ts";
+import { STATUSES } from "../../schema/result.ts";
 import { SET_ASIDE } from "../../schema/speed.ts";
 import { findLikeSpeeds, findOwnPool } from "../../schema/standing.ts";
 import { leadingCell, StatusCounts } from "../components/bundle-list.tsx";
@@ -8,10 +10,13 @@ import { Command } from "../components/command.tsx";
 import { Facts, type Html, Layout, Table } from "../components/layout.tsx";
 import { Mark } from "../components/marks.tsx";
 import { SetupFacts } from "../components/setup.tsx";
-import { findVariedParams, formatMetric, formatNumber, formatTime, plural } from "../format.ts";
+import { describeSetup, findVariedParams, formatMetric, formatNumber, formatTime, plural } from "../format.ts";
 import { cellLink } from "../links.ts";
 
 type Filed = BundleDetail["results"][number];
+
+/** With more results, a bundle first shows a line for each workload and stack. */
+const OPEN_UP_TO = 24;
 
 /** `speeds` are those of its leading cell. */
 export function BundlePage(props: { bundle: BundleDetail; speeds: ListedSpeed[]; origin: string }): Html {
@@ -32,15 +37,31 @@ export function BundlePage(props: { bundle: BundleDetail; speeds: ListedSpeed[];
     >
       <h1>{title}</h1>
       <p class="lead">
-        <StatusCounts counts={bundle.counts} /> {bundle.origin} on {formatTime(run.time)}
+        <StatusCounts counts={bundle.counts} />{" "}
+        {`${bundle.origin} on ${formatTime(run.time)}, with ${describeSetup({ firmware: lead?.firmware ?? "unknown" })}`}
       </p>
-      {[
-        ...groupBy(ran, ({ gpu, workload, stack, stackVersion }) =>
-          [gpu, workload, stack, stackVersion].join(" "),
-        ).values(),
-      ].map((same) => (
-        <ResultGroup results={same} speeds={speeds} name={cells.find(({ gpu }) => gpu === same[0].gpu)?.name ?? ""} />
-      ))}
+      {[...groupBy(ran, ({ gpu }) => gpu)].map(([gpu, own]) => {
+        const name = cells.find((it) => it.gpu === gpu)?.name ?? gpu;
+        const groups = [...groupBy(own, subjectKey).values()].sort(
+          (left, right) => Number(hasFailure(right)) - Number(hasFailure(left)),
+        );
+        return (
+          <>
+            <h2>{name}</h2>
+            <p>
+              <a href={`/gpus/${gpu}`}>Its matrix</a> · <a href={cellLink(own[0])}>Verdicts and fixes for this setup</a>
+            </p>
+            {groups.map((same) => (
+              <ResultGroup
+                results={same}
+                speeds={speeds}
+                name={name}
+                isOpen={own.length <= OPEN_UP_TO || groups.length === 1}
+              />
+            ))}
+          </>
+        );
+      })}
       {skips.length > 0 && (
         <>
           <h2>Skipped</h2>
@@ -89,23 +110,35 @@ export function BundlePage(props: { bundle: BundleDetail; speeds: ListedSpeed[];
   );
 }
 
-function ResultGroup(props: { results: [Filed, ...Filed[]]; name: string; speeds: ListedSpeed[] }): Html {
-  const { results, name, speeds } = props;
-  const [{ workload, stack, stackVersion, gpu, observed }] = results;
+function hasFailure(results: Filed[]): boolean {
+  return results.some(({ status }) => status !== "pass");
+}
+
+function ResultGroup(props: {
+  results: [Filed, ...Filed[]];
+  name: string;
+  speeds: ListedSpeed[];
+  isOpen: boolean;
+}): Html {
+  const { results, name, speeds, isOpen } = props;
+  const [{ workload, stack, stackVersion, observed }] = results;
   const varied = findVariedParams(results);
   const pick = ({ params }: Filed, wanted: boolean): string =>
     describeRecord(Object.fromEntries(Object.entries(params).filter(([key]) => varied.includes(key) === wanted)));
   const title = `${workload} on ${stack}`;
   return (
-    <>
-      <h2>
-        {title} <span class="version">{stackVersion}</span>
-      </h2>
-      <p>
-        <a href={`/gpus/${gpu}`}>{`${name} matrix`}</a> ·{" "}
-        <a href={cellLink(results[0])}>Verdicts and fixes for this setup</a>
-        <small>{[pick(results[0], false), describeRecord(observed.versions)].filter(Boolean).join(" · ")}</small>
-      </p>
+    <details class="group" open={isOpen}>
+      <summary>
+        <b>{title}</b> <span class="soft">{stackVersion}</span>{" "}
+        <StatusCounts
+          counts={countBy(
+            STATUSES,
+            results.map(({ status }) => status),
+          )}
+        />{" "}
+        <span class="soft">{unique(results.flatMap(({ failure }) => failure?.category ?? [])).join(", ")}</span>
+      </summary>
+      <small>{[pick(results[0], false), describeRecord(observed.versions)].filter(Boolean).join(" · ")}</small>
       <div class="stacked">
         <Table
           label={`${title} ${stackVersion ?? ""}, ${name}`}
@@ -126,15 +159,16 @@ function ResultGroup(props: { results: [Filed, ...Filed[]]; name: string; speeds
               </td>
               <td data-label="Settings">{describeRecord(result.settings) || "default"}</td>
               <td data-label="Counts in the matrix">
-                {result.votes
-                  ? "Yes"
-                  : `No. ${Object.entries(ABSTENTIONS).find(([code]) => code === result.abstention)?.[1]}`}
+                {result.votes ? "Yes" : "No"}
+                {!result.votes && (
+                  <small>{Object.entries(ABSTENTIONS).find(([code]) => code === result.abstention)?.[1]}</small>
+                )}
               </td>
             </tr>
           ))}
         </Table>
       </div>
-    </>
+    </details>
   );
 }
 
@@ -153,7 +187,7 @@ function Outcome({ result, speeds }: { result: Filed; speeds: ListedSpeed[] }): 
       {Object.entries(metrics).map(([name, value]) => {
         const range = Object.hasOwn(spread, name) ? spread[name] : undefined;
         return (
-          <div class="nowrap">
+          <div>
             <b>{formatMetric(name, value)}</b>
             {range && (
               <small>{`quartiles ${formatNumber(range.q1)} to ${formatNumber(range.q3)}, ${plural(range.samples, "sample")}`}</small>

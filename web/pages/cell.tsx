@@ -1,9 +1,10 @@
 import type { BundleSummary, CellVerdict, MatrixCell, Page } from "../../schema/api.ts";
 import { describeRecord, groupBy, unique } from "../../schema/collections.ts";
+import { foldNightlies } from "../../schema/folding.ts";
 import { VERDICTS } from "../../schema/verdict.ts";
 import { BundleList } from "../components/bundle-list.tsx";
 import { Command } from "../components/command.tsx";
-import { AdvisoryCard, describeConfidence, Fixes, Sources } from "../components/evidence.tsx";
+import { AdvisoryCard, Confidence, Fixes, Sources } from "../components/evidence.tsx";
 import { GpuFrame } from "../components/gpu-frame.tsx";
 import { type Html, Table } from "../components/layout.tsx";
 import { Mark, Shares } from "../components/marks.tsx";
@@ -69,8 +70,8 @@ export function CellPage(props: GpuProps & { cell: MatrixCell; bundles: Page<Bun
       ) : (
         <div class="stacked">
           <Table label="Verdicts" head={["Stack", "Workloads", "Verdict", "Evidence"]}>
-            {[...groupBy(verdicts, ({ workload: _, ...rest }) => JSON.stringify(rest)).values()].map((same) => (
-              <Row verdicts={same} shipped={shipped} />
+            {listRows(cell.verdicts).map((row) => (
+              <Row {...row} shipped={shipped} />
             ))}
           </Table>
         </div>
@@ -99,41 +100,70 @@ export function CellPage(props: GpuProps & { cell: MatrixCell; bundles: Page<Bun
   );
 }
 
-/** `verdicts` differ only in their workloads. */
-function Row({ verdicts, shipped }: { verdicts: [CellVerdict, ...CellVerdict[]]; shipped: Shipped }): Html {
+interface Line {
+  /** They differ only in their workloads. */
+  verdicts: [CellVerdict, ...CellVerdict[]];
+  /** The versions that it stands for, the newest first. */
+  versions: string[];
+}
+
+/** The gravest first. A run of nightlies shows the evidence of its least attested date. */
+function listRows(all: CellVerdict[]): Line[] {
+  return foldNightlies(all)
+    .flatMap((run) => {
+      const versions = unique(run.flatMap(({ stackVersion }) => stackVersion ?? []));
+      const weakest = [...groupBy(run, ({ workload }) => workload).values()].map((same) =>
+        same.reduce((least, it) => (it.submitters < least.submitters ? it : least)),
+      );
+      const alike = groupBy(weakest, ({ workload: _, stackVersion: _version, ...rest }) => JSON.stringify(rest));
+      return [...alike.values()].map((verdicts) => ({ verdicts, versions }));
+    })
+    .sort((left, right) => VERDICTS.indexOf(right.verdicts[0].verdict) - VERDICTS.indexOf(left.verdicts[0].verdict));
+}
+
+function Row({ verdicts, versions, shipped }: Line & { shipped: Shipped }): Html {
   const [verdict] = verdicts;
-  const { stack, stackVersion, failures } = verdict;
+  const { stack, failures } = verdict;
   const workload = verdicts.map((it) => it.workload);
   const settings = verdict.verdict === "needs-settings" ? verdict.settings[0] : undefined;
   const command = commandFor({ stack, workload, settings }, shipped);
   return (
     <tr>
-      <th scope="row">
-        {stack} <small>{stackVersion}</small>
+      <th scope="row" class="nowrap">
+        {stack} <small>{unique([versions.at(-1), versions[0]]).join(versions.length > 2 ? " to " : " and ")}</small>
+        {versions.length > 2 && <small title={versions.join(", ")}>{`only the ${versions.length} tested`}</small>}
       </th>
       <td class="words">
-        {workload.map((name) => (
-          <span>{name} </span>
+        {workload.map((name, place) => (
+          <span>{place < workload.length - 1 ? `${name}, ` : name}</span>
         ))}
       </td>
       <td>
         <Mark of={verdict.verdict} />
         {verdict.settings.map((choice) => (
           <div>
-            Passes with <code>{describeRecord(choice)}</code>
+            {verdict.verdict === "needs-settings" ? "Passes" : "Some machines pass"} with{" "}
+            <code>{describeRecord(choice)}</code>
           </div>
         ))}
-        {failures.map(({ category }) => (
-          <div>
-            <a href={`#fix-${category}`}>{`Fix ${category}`}</a>
-          </div>
-        ))}
+        {failures.map(({ category, submitters }) =>
+          verdict.verdict === "works" ? (
+            <small>
+              {`${plural(submitters, "submitter")} met `}
+              <a href={`#fix-${category}`}>{category}</a>
+            </small>
+          ) : (
+            <div>
+              <a class="whole" href={`#fix-${category}`}>{`Fix ${category}`}</a>
+            </div>
+          ),
+        )}
         {listDoubts(verdict).map((doubt) => (
           <small>{doubt}</small>
         ))}
       </td>
       <td>
-        <small>{describeConfidence(verdict)}</small>
+        <Confidence of={verdict} />
         {command && (
           <details>
             <summary>Reproduce</summary>
@@ -147,12 +177,10 @@ function Row({ verdicts, shipped }: { verdicts: [CellVerdict, ...CellVerdict[]];
 
 /** Who disagrees, and what tells them apart. */
 function listDoubts({ defaultsTried, votes, splitBy, dissent }: CellVerdict): string[] {
-  const sides = VERDICTS.filter((kind) => votes[kind] > 0).map(
-    (kind) => `${plural(votes[kind], "submitter")}: ${kind.replace("-", " ")}`,
-  );
+  const sides = VERDICTS.filter((kind) => votes[kind] > 0).map((kind) => `${votes[kind]} ${kind.replace("-", " ")}`);
   return [
     ...(defaultsTried ? [] : ["Default settings were not tried"]),
-    ...(sides.length > 1 ? [sides.join("; ")] : []),
+    ...(sides.length > 1 ? [`Votes: ${sides.join(", ")}`] : []),
     ...splitBy.map(
       ({ factor, values }) =>
         `By ${factor}: ${Object.entries(values)

@@ -4,7 +4,7 @@ import { FIRMWARE, type Field, Filters, KERNEL, More, WORKLOAD } from "../compon
 import { GpuFrame } from "../components/gpu-frame.tsx";
 import type { Html } from "../components/layout.tsx";
 import { groupSteps, StepCard } from "../components/steps.tsx";
-import { listLinks } from "../links.ts";
+import { link, listLinks } from "../links.ts";
 import type { GpuProps } from "./gpu.tsx";
 
 const MAX_STEPS = 60;
@@ -20,6 +20,7 @@ const FIELDS: Field[] = [
 export function ChangesPage(props: GpuProps & { changes: Page<Change> }): Html {
   const { gpu, values, changes } = props;
   const path = `/gpus/${gpu.id}/changes`;
+  const other = values.axis === "firmware" ? "kernel" : "firmware";
   const steps = groupSteps(changes.items);
   return (
     <GpuFrame gpu={gpu} tab="/changes" data={listLinks("changes", { gpu: gpu.id, ...values })}>
@@ -28,7 +29,11 @@ export function ChangesPage(props: GpuProps & { changes: Page<Change> }): Html {
         {steps.length === 0 ? (
           <p class="empty">
             No change is known {changes.next ? "among the newest versions" : "here"}. It takes the same stack on two
-            versions, with everything else the same.
+            versions, with everything else the same. Look between{" "}
+            <a href={link(path, { ...values, axis: other, cursor: null })}>
+              {other === "kernel" ? "kernels" : "firmware versions"}
+            </a>{" "}
+            too.
           </p>
         ) : (
           <ul class="steps">

@@ -2,7 +2,7 @@ import type { Advice, CheckAnswer, Evidence, Finding } from "../../schema/answer
 import { describeRecord, groupBy, unique } from "../../schema/collections.ts";
 import type { Verdict } from "../../schema/verdict.ts";
 import { Command } from "../components/command.tsx";
-import { AdvisoryCard, describeConfidence } from "../components/evidence.tsx";
+import { AdvisoryCard, Confidence } from "../components/evidence.tsx";
 import { type Field, Filters } from "../components/filters.tsx";
 import { GpuFrame } from "../components/gpu-frame.tsx";
 import { type Html, Table } from "../components/layout.tsx";
@@ -73,12 +73,13 @@ interface Reason {
   look: Verdict;
   word: string;
   text: string;
+  remark?: string;
   /** The ID of its advisory. */
   anchor?: string;
 }
 
 /** All that the outcome rests on, the gravest first. An advisory decides it even where no result does. */
-function listReasons({ findings, advisories }: CheckAnswer): Reason[] {
+function listReasons({ to, findings, advisories }: CheckAnswer): Reason[] {
   const warn = ({ id, title, severity }: Advice, isNew: boolean): Reason => ({
     ...{ text: title, anchor: id },
     ...(isNew && severity === "breaks"
@@ -89,7 +90,14 @@ function listReasons({ findings, advisories }: CheckAnswer): Reason[] {
     const names = same.map(({ stack, workload }) =>
       findings.some((it) => it.stack === stack && it.outcome !== outcome) ? `${stack} (${workload})` : stack,
     );
-    return { look: LOOKS[outcome], word: outcome, text: listSome(unique(names), 8) };
+    const causes = unique(same.flatMap((it) => it.to?.failures.map(({ category }) => category) ?? []));
+    const inferred = same.filter((it) => listNearby(it.to, to).length > 0).length;
+    const remarks = [
+      outcome !== "works" && outcome !== "fixed" && causes.length > 0 && `Fails with ${listSome(causes, 3)}.`,
+      inferred > 0 && `${inferred < same.length ? "In part judged" : "Judged"} by nearby versions.`,
+    ];
+    const remark = outcome === "no-evidence" ? "" : remarks.filter(Boolean).join(" ");
+    return { look: LOOKS[outcome], word: outcome, text: listSome(unique(names), 8), remark };
   });
   const all: Reason[] = [
     ...advisories.introduced.map((it) => warn(it, true)),
@@ -104,6 +112,7 @@ function listReasons({ findings, advisories }: CheckAnswer): Reason[] {
 function Answer({ answer, path }: { answer: CheckAnswer; path: string }): Html {
   const { outcome, from, to, findings, advisories } = answer;
   const hasStart = describeSetup(from) !== "";
+  const unnamed = (["kernel", "firmware"] as const).find((axis) => to[axis] !== null && from[axis] === null);
   const hasBefore = findings.some((it) => it.from);
   const isTested = findings.some((it) => it.outcome !== "no-evidence");
   return (
@@ -112,11 +121,12 @@ function Answer({ answer, path }: { answer: CheckAnswer; path: string }): Html {
         <h2>{conclude(answer)}</h2>
         {hasStart && <small>{`Coming from ${describeSetup(from)}`}</small>}
         <ul class="reasons">
-          {listReasons(answer).map(({ look, word, text, anchor }) => (
+          {listReasons(answer).map(({ look, word, text, remark, anchor }) => (
             <li>
               <Mark of={look} word={word} symbol={word === "caution" ? "⚠" : undefined} />
               <span>
                 {text} {anchor && <a href={`#${anchor}`}>(advisory)</a>}
+                {remark && <span class="soft">{remark}</span>}
               </span>
             </li>
           ))}
@@ -139,7 +149,11 @@ function Answer({ answer, path }: { answer: CheckAnswer; path: string }): Html {
       ))}
       {findings.length > 0 && <h2>Stack by stack</h2>}
       {findings.length > 0 && hasStart && !hasBefore && (
-        <p class="soft">{`No result speaks for ${describeSetup(from)}.`}</p>
+        <p class="soft">
+          {unnamed
+            ? `Name the ${unnamed} that you come from too, to see each stack before and after.`
+            : `No result speaks for ${describeSetup(from)}.`}
+        </p>
       )}
       {findings.length > 0 && (
         <div class="stacked">
@@ -174,20 +188,31 @@ function keyOf(finding: Finding): string {
   return JSON.stringify(finding, (name, value) => (name === "workload" ? undefined : value));
 }
 
+/** Which of the versions that were asked about the evidence only comes near to. */
+function listNearby(evidence: Evidence | null, asked: CheckAnswer["to"]): string[] {
+  return evidence?.differs.filter((axis) => asked[axis] !== null) ?? [];
+}
+
 /** A verdict, and the cell that it is really from. */
 function Basis({ evidence, asked }: { evidence: Evidence | null; asked: CheckAnswer["to"] }): Html {
   if (!evidence) return <span class="soft">No evidence</span>;
-  const { verdict, differs, settings, stack, stackVersion } = evidence;
-  const other = differs.filter((axis) => asked[axis] !== null);
+  const { verdict, settings, failures, stack, stackVersion } = evidence;
+  const other = listNearby(evidence, asked);
   return (
     <>
       {`${verdict.replace("-", " ")} on `}
       <a href={cellLink(evidence, { stack })}>{describeSetup(evidence)}</a>
       {other.length > 0 && <small class="only">{`A nearby ${other.join(" and ")}, not the one asked about`}</small>}
-      {settings[0] && <small>{`Passes with ${describeRecord(settings[0])}`}</small>}
-      <small>
-        {[stackVersion && `version ${stackVersion}`, describeConfidence(evidence)].filter(Boolean).join(" · ")}
-      </small>
+      {settings[0] && (
+        <small>{`${verdict === "needs-settings" ? "Passes" : "Some machines pass"} with ${describeRecord(settings[0])}`}</small>
+      )}
+      {verdict !== "works" &&
+        failures.map(({ category }) => (
+          <small>
+            <a href={`${cellLink(evidence, { stack })}#fix-${category}`}>{`Fix ${category}`}</a>
+          </small>
+        ))}
+      <Confidence of={evidence} version={stackVersion} />
     </>
   );
 }

@@ -6,13 +6,13 @@ import { unique } from "../../schema/collections.ts";
 import type { View } from "../../schema/folding.ts";
 import { BundleList } from "../components/bundle-list.tsx";
 import { Command } from "../components/command.tsx";
-import { AdvisoryCard, describeConfidence, Sources } from "../components/evidence.tsx";
+import { AdvisoryCard, AdvisoryList, Confidence, Sources } from "../components/evidence.tsx";
 import { FIRMWARE, type Field, Filters, KERNEL, More, type Refusal } from "../components/filters.tsx";
 import { GpuFrame } from "../components/gpu-frame.tsx";
 import type { Html } from "../components/layout.tsx";
 import { Legend, Mark } from "../components/marks.tsx";
 import { Matrix } from "../components/matrix.tsx";
-import { SeriesStrip } from "../components/series.tsx";
+import { type SeriesPart, SeriesStrip } from "../components/series.tsx";
 import { describeSetup, formatFirmware, plural } from "../format.ts";
 import { cellLink, link, listLinks, type Query } from "../links.ts";
 import { commandFor, type Shipped } from "../shipped.ts";
@@ -29,6 +29,8 @@ export interface GpuProps {
 
 interface MatrixPageProps extends GpuProps {
   matrix: Page<MatrixCell>;
+  /** They may reach past this page of the matrix. */
+  series: SeriesPart[];
   view: View;
   best: Combination | undefined;
   /** `best` is only the best of `matrix`. */
@@ -37,11 +39,12 @@ interface MatrixPageProps extends GpuProps {
 }
 
 export function GpuPage(props: MatrixPageProps): Html {
-  const { gpu, values, shipped, matrix, view, best, isNarrowed, bundles } = props;
+  const { gpu, values, shipped, matrix, series, view, best, isNarrowed, bundles } = props;
   const { view: _view, fold, cursor: _cursor, ...filter } = values;
   const path = `/gpus/${gpu.id}`;
   const verdicts = matrix.items.flatMap((cell) => cell.verdicts);
   const silent = matrix.items.filter((cell) => cell.verdicts.length === 0);
+  const advisories = shipped.advisories.filter(({ id }) => matrix.items.some((cell) => cell.advisories.includes(id)));
   const stacks = [...verdicts.map((it) => it.stack), ...listStacksFor(gpu.gfx, shipped).map(({ id }) => id)];
   const fields: Field[] = [
     {
@@ -85,13 +88,17 @@ export function GpuPage(props: MatrixPageProps): Html {
       <Filters action={path} fields={fields} more={more} state={props}>
         {verdicts.length > 0 ? (
           <>
-            <SeriesStrip cells={matrix.items} path={path} values={{ ...filter, view: values.view, fold }} />
+            <SeriesStrip parts={series} path={path} values={{ ...filter, view: values.view, fold }} />
             <Matrix cells={matrix.items} view={view} isFolded={fold !== "off"} filter={filter} shipped={shipped} />
             <Legend />
             <small>
-              ×N counts checks: one workload on one stack. A range stands only for the versions in it that were tested.
-              {view === "kernel-stack" && " A box holds every firmware that was tested on its kernels."}
-              {view === "firmware-stack" && " A box holds every kernel that was tested on its firmware."}
+              ×N counts checks: one workload on one version of a stack. A range stands only for the versions in it that
+              were tested.
+              {view === "kernel-stack" && " A box counts them on each firmware that was tested."}
+              {view === "firmware-stack" &&
+                (matrix.next || values.cursor
+                  ? ` A box counts them on each tested kernel from ${matrix.items.at(-1)?.kernel} to ${matrix.items[0]?.kernel}.`
+                  : " A box counts them on each kernel that was tested.")}
             </small>
           </>
         ) : (
@@ -114,6 +121,12 @@ export function GpuPage(props: MatrixPageProps): Html {
           </details>
         )}
         <Sources of={verdicts} />
+        {advisories.length > 0 && (
+          <>
+            <h2>Advisories on these setups</h2>
+            <AdvisoryList advisories={advisories} />
+          </>
+        )}
       </Filters>
       {bundles.length > 0 && (
         <>
@@ -175,7 +188,7 @@ function Recommended(props: { best: Combination; shipped: Shipped; isNarrowed: b
       </dl>
       <p>
         <Mark of="works" /> {workloads.join(", ")} · <a href={cellLink(cell)}>See the evidence</a>
-        <small>{describeConfidence(weakest)}</small>
+        <Confidence of={weakest} />
       </p>
       <Command text={command} />
     </section>

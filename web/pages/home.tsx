@@ -1,9 +1,9 @@
-import type { Advisory } from "../../schema/advisory.ts";
 import type { Change } from "../../schema/answers.ts";
 import type { BundleSummary, GpuSummary } from "../../schema/api.ts";
 import type { Combination } from "../../schema/best.ts";
 import { BundleList } from "../components/bundle-list.tsx";
 import { Command } from "../components/command.tsx";
+import { AdvisoryList } from "../components/evidence.tsx";
 import { type Html, Layout } from "../components/layout.tsx";
 import { Mark } from "../components/marks.tsx";
 import { groupSteps, StepCard } from "../components/steps.tsx";
@@ -70,13 +70,18 @@ export function HomePage({ gpus, untested, bests, breakages, bundles, origin, sh
           </ul>
         </>
       )}
-      <Advisories advisories={shipped.advisories.filter(({ severity }) => severity === "breaks")} />
+      <h2>Known to break</h2>
+      <AdvisoryList advisories={shipped.advisories.filter(({ severity }) => severity === "breaks")} />
       <h2>Add your machine</h2>
       <Command text={`knowngood run standard --upload --hub ${origin}`} />
       <p>
         It asks before a large download and before the first upload.{" "}
         <a href="/privacy">No host name, path or log is sent</a>. <code>knowngood import</code> reads results that you
         already have from other tools.
+        <small>
+          To get the command, run <code>npm start -- --once</code> and then <code>npm install --global .</code> in a
+          clone of Knowngood.
+        </small>
       </p>
       {bundles.length > 0 && (
         <>
@@ -115,21 +120,5 @@ function Card({
         )}
       </a>
     </li>
-  );
-}
-
-function Advisories({ advisories }: { advisories: Advisory[] }): Html {
-  return (
-    <>
-      <h2>Known to break</h2>
-      <ul class="rows">
-        {advisories.map(({ id, title, fix }) => (
-          <li>
-            <a href={`/failures#${id}`}>{title}</a>
-            <small>{fix}</small>
-          </li>
-        ))}
-      </ul>
-    </>
   );
 }

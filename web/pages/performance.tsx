@@ -1,5 +1,7 @@
-import type { ListedSpeed, Page } from "../../schema/api.ts";
-import { describeRecord, recordKey, unique } from "../../schema/collections.ts";
+import type { CellVerdict, ListedSpeed, Page } from "../../schema/api.ts";
+import { compareText, describeRecord, groupBy, recordKey, unique } from "../../schema/collections.ts";
+import { isNightly } from "../../schema/folding.ts";
+import { subjectKey } from "../../schema/matrix.ts";
 import { measureOf, type Ranking, sizeOf } from "../../schema/ranking.ts";
 import { compareFirmware } from "../../schema/versions.ts";
 import { Curve } from "../charts/curve.tsx";
@@ -8,53 +10,62 @@ import { Sources } from "../components/evidence.tsx";
 import { FIRMWARE, type Field, Filters, KERNEL, More } from "../components/filters.tsx";
 import { GpuFrame } from "../components/gpu-frame.tsx";
 import { type Html, Table } from "../components/layout.tsx";
+import { SYMBOLS } from "../components/marks.tsx";
 import { describeSetup, formatFirmware, formatMetric, formatNumber, plural } from "../format.ts";
 import { cellLink, link, listLinks } from "../links.ts";
 import { WORKLOADS } from "../shipped.ts";
 import type { GpuProps } from "./gpu.tsx";
 
 const MAX_BARS = 30;
+const OPEN_UP_TO = 8;
+/** Parameters whose values need no name. */
+const SELF_EXPLAINING = ["op", "model", "dtype"];
 
-interface PerformanceProps extends GpuProps, Ranking {
+interface PerformanceProps extends GpuProps, Pick<Ranking, "ranked"> {
+  /** All that could be ranked. */
+  speeds: ListedSpeed[];
+  /** Those of the ranked cell. */
+  verdicts: CellVerdict[];
   next: string | null;
+  /** The ranked cell has more speeds than were read. */
+  isCut: boolean;
   /** The ranked speed that is followed across versions, and the speeds of its stack and workload. */
   followed: ListedSpeed | undefined;
   history: Page<ListedSpeed>;
 }
 
 export function PerformancePage(props: PerformanceProps): Html {
-  const { gpu, values, measures, ranked, next, followed, history } = props;
+  const { gpu, values, speeds, ranked, verdicts, next, isCut, followed, history } = props;
   const { measure: _, stack: _followed, ...filter } = values;
   const path = `/gpus/${gpu.id}/performance`;
-  const workloads = unique([...measures.map((it) => it.split(" ")[0] ?? ""), ...Object.keys(WORKLOADS)]);
+  const workloads = unique([...speeds.map(({ workload }) => workload), ...Object.keys(WORKLOADS)]);
   const stacks = unique(ranked.map(({ stack }) => stack));
+  // Only passes have speeds, so a stack that fails for most people can still lead.
+  const warningOf = (speed: ListedSpeed): string => {
+    const { verdict } = verdicts.find((it) => subjectKey(it) === subjectKey(speed)) ?? {};
+    return verdict === "broken" || verdict === "mixed" ? `${SYMBOLS[verdict]} ${verdict} on this setup · ` : "";
+  };
   const fields: Field[] = [{ name: "workload", label: "Workload", options: workloads.sort() }, KERNEL, FIRMWARE];
   return (
     <GpuFrame gpu={gpu} tab="/performance" data={listLinks("performance", { gpu: gpu.id, ...filter })}>
       <Filters action={path} fields={fields} state={props}>
-        {measures.length > (followed ? 1 : 0) && (
-          <details class="choices" open={measures.length <= 6}>
-            <summary>{`Choose what to compare (${plural(measures.length, "measure")})`}</summary>
-            {measures.toSorted().map((measure) => (
-              <a
-                href={link(path, { ...values, measure })}
-                aria-current={followed && measure === measureOf(followed) ? "true" : undefined}
-              >
-                {measure}
-              </a>
-            ))}
-          </details>
-        )}
+        <Measures speeds={speeds} chosen={followed} linkTo={(measure) => link(path, { ...filter, measure })} />
         {followed ? (
           <div class="pair charts">
             <section>
               <h2>{`${followed.workload}: ${ranked.length > 1 ? "the fastest stack first" : "one stack so far"}`}</h2>
               <p>
-                <code>{measureOf(followed)}</code>
-                {sizeOf(followed) > 0 && ` at ${formatSize(sizeOf(followed))}`} on{" "}
                 <a href={cellLink(followed)}>{describeSetup(followed)}</a>
+                <small>{describeMeasure(followed, Object.keys(followed.params))}</small>
               </p>
-              <Speeds title="Stacks" speeds={ranked} labelOf={describeStack} />
+              <Speeds title="Stacks" speeds={ranked} labelOf={describeStack} warningOf={warningOf} />
+              {ranked.length > 1 && ranked.some(({ submitters }) => submitters === 1) && (
+                <small>A bar without a line rests on one submitter or source, so a small lead may be noise.</small>
+              )}
+              {ranked.some(({ stackVersion }) => isNightly(stackVersion)) && (
+                <small>A nightly is ranked by its newest date.</small>
+              )}
+              {isCut && <p>This setup has more stacks than one page ranks. Choose a workload to see more of them.</p>}
               {stacks.length > 1 && (
                 <p class="sources">
                   Follow across versions:
@@ -82,6 +93,67 @@ export function PerformancePage(props: PerformanceProps): Html {
   );
 }
 
+/** What can be compared, by workload. A choice names only the parameters that set it apart. */
+function Measures(props: {
+  speeds: ListedSpeed[];
+  chosen: ListedSpeed | undefined;
+  linkTo: (measure: string) => string;
+}): Html | null {
+  const { speeds, chosen, linkTo } = props;
+  const samples = [...groupBy(speeds, measureOf)]
+    .sort(([left], [right]) => compareText(left, right))
+    .map(([, [first]]) => first);
+  if (samples.length <= (chosen ? 1 : 0)) return null;
+  return (
+    <details class="choices" open={samples.length <= OPEN_UP_TO}>
+      <summary>{`Choose among ${plural(samples.length, "measure")}`}</summary>
+      {[...groupBy(samples, ({ workload }) => workload)].map(([workload, same]) => {
+        const names = unique(same.flatMap(({ params }) => Object.keys(params)));
+        const varied = names.filter(
+          (name) => name !== "bytes" && unique(same.map(({ params }) => params[name])).length > 1,
+        );
+        return (
+          <p class="chips">
+            <b>{workload}</b>
+            {same.map((speed) => (
+              <a
+                href={linkTo(measureOf(speed))}
+                aria-current={chosen && measureOf(speed) === measureOf(chosen) ? "true" : undefined}
+              >
+                {describeMeasure(speed, varied)}
+              </a>
+            ))}
+          </p>
+        );
+      })}
+    </details>
+  );
+}
+
+function describeMeasure(speed: ListedSpeed, names: string[]): string {
+  const { workloadVersion, metric, params, devices, partition } = speed;
+  const shown = Object.entries(params).filter(([name]) => names.includes(name));
+  return [
+    ...shown.map(([name, value]) => {
+      if (name === "bytes" && typeof value === "number") return formatSize(value);
+      return typeof value === "string" && SELF_EXPLAINING.includes(name) ? value : `${name}=${value}`;
+    }),
+    devices > 1 && `${devices} GPUs`,
+    partition,
+    workloadVersion > 1 && `version ${workloadVersion}`,
+    describeMetric(metric),
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+/** `bus bandwidth in GB/s`, or the unit alone where the name says no more. */
+function describeMetric(metric: string): string {
+  const unit = formatMetric(metric, 0).slice(2);
+  const quantity = metric.split("_").slice(0, -1).join(" ");
+  return quantity === "" || unit.startsWith(quantity.split(" ")[0] ?? "") ? unit : `${quantity} in ${unit}`;
+}
+
 function History({ followed, history }: { followed: ListedSpeed; history: Page<ListedSpeed> }): Html {
   const alike = history.items.filter(
     (it) => measureOf(it) === measureOf(followed) && recordKey(it.settings) === recordKey(followed.settings),
@@ -107,6 +179,10 @@ function History({ followed, history }: { followed: ListedSpeed; history: Page<L
         </>
       )}
       <h2>{`${followed.stack} across versions`}</h2>
+      <p>
+        {`With ${describeRecord(followed.settings) || "default settings"}`}
+        <small>{describeMeasure(followed, Object.keys(followed.params))}</small>
+      </p>
       {shown.length > 1 ? (
         <Speeds
           {...{ title: "Versions", speeds: shown }}
@@ -121,8 +197,8 @@ function History({ followed, history }: { followed: ListedSpeed; history: Page<L
           The program's build differs between these, so a change in speed cannot be laid on the kernel or firmware.
         </small>
       )}
-      {(history.next !== null || versions.length > MAX_BARS) && (
-        <small>Only the newest kernels are shown. Filter by kernel for others.</small>
+      {(history.next !== null || versions.length > MAX_BARS || isNightly(followed.stackVersion)) && (
+        <small>Only the newest versions are shown. Filter by kernel for others.</small>
       )}
     </>
   );
@@ -136,22 +212,28 @@ function Speeds(props: {
   speeds: ListedSpeed[];
   labelOf: Namer;
   headingOf?: Namer;
+  warningOf?: Namer;
   isSweep?: boolean;
 }): Html | null {
-  const { title, speeds, labelOf, headingOf, isSweep } = props;
+  const { title, speeds, labelOf, headingOf, warningOf, isSweep } = props;
+  const remarkOf = (speed: ListedSpeed): string => (warningOf?.(speed) ?? "") + describeBacking(speed);
   const [first] = speeds;
   if (!first) return null;
   const headings = speeds.map((speed) => headingOf?.(speed));
   const rows = speeds.map((speed, place) => ({
     x: sizeOf(speed),
     heading: headings[place] === headings[place - 1] ? undefined : headings[place],
-    ...{ label: labelOf(speed), remark: describeBacking(speed), value: speed.median, text: formatNumber(speed.median) },
+    ...{ label: labelOf(speed), remark: remarkOf(speed), value: speed.median, text: formatNumber(speed.median) },
     range: speed.submitters > 1 ? ([speed.q1, speed.q3] as [number, number]) : null,
-    tone: speed.origin === "measured" ? ("plain" as const) : ("faint" as const),
+    tone: warningOf?.(speed) ? ("bad" as const) : speed.origin === "measured" ? ("plain" as const) : ("faint" as const),
   }));
   const axis = `${formatMetric(first.metric, 0).slice(2)}, ${first.lowerIsBetter ? "lower" : "higher"} is better`;
-  const legend =
-    "A bar is the median over submitters, and a line their quartiles. Grey bars are published or imported.";
+  const legend = [
+    `A bar is the median over submitters${rows.some(({ range }) => range) ? ", and a line their quartiles" : ""}.`,
+    rows.some(({ tone }) => tone === "faint") && "Grey bars are published or imported.",
+  ]
+    .filter(Boolean)
+    .join(" ");
   return (
     <>
       {isSweep ? (
@@ -178,7 +260,7 @@ function Speeds(props: {
               <td class="nowrap">
                 {speed.submitters > 1 ? `${formatNumber(speed.q1)} to ${formatNumber(speed.q3)}` : "–"}
               </td>
-              <td>{describeBacking(speed)}</td>
+              <td>{remarkOf(speed)}</td>
             </tr>
           ))}
         </Table>

@@ -1,6 +1,10 @@
 import { type Context, Hono } from "hono";
 import { z } from "zod";
+import type { Page, Subject } from "../../schema/api.ts";
 import { findBest } from "../../schema/best.ts";
+import type { CellName } from "../../schema/cell.ts";
+import { isNightly } from "../../schema/folding.ts";
+import { viewCell } from "../../schema/matrix.ts";
 import { rankSpeeds } from "../../schema/ranking.ts";
 import { readFirmware, readKernel } from "../../schema/typed-versions.ts";
 import { firmwareDate, kernelSeries } from "../../schema/versions.ts";
@@ -15,12 +19,12 @@ import type { Environment, Store } from "../environment.ts";
 import { HubError } from "../problems.ts";
 import { ChangeQuery, CheckQuery, MAX_PAGE, MatrixQuery, SetupQuery } from "../queries.ts";
 import { listBundles } from "../store/bundles.ts";
-import { listCells, scanCells } from "../store/cells.ts";
+import { listCells, listSeries, loadCells, scanCells } from "../store/cells.ts";
 import { listChanges } from "../store/changes.ts";
 import { listGpus } from "../store/gpus.ts";
-import { cellOf } from "../store/keys.ts";
+import { cellKey, cellOf } from "../store/keys.ts";
 import { listTestedStacks, loadDigests } from "../store/newest.ts";
-import { MAX_PAGE_BYTES } from "../store/scan.ts";
+import { MAX_PAGE_BYTES, toCursor } from "../store/scan.ts";
 import { listSpeeds } from "../store/speeds.ts";
 import { answerCheck, listGaps } from "./answers.ts";
 import { parseInput, toCsv } from "./define.ts";
@@ -31,7 +35,10 @@ export const gpuPages = new Hono<Environment>();
 
 /** As many as keep a page within 5,000 rows read, whatever its filters. */
 const MAX_CELLS = 850;
-const MAX_SPEEDS = 250;
+const USUAL_CELLS = 200;
+const SPEEDS = { limit: 200, maxPools: 1000 };
+/** How many of a nightly's dates in one cell are followed across kernels. */
+const FOLLOWED_DATES = 3;
 
 const EvidenceForm = MatrixQuery.pick({ stack: true, workload: true, origin: true, trust: true });
 const ListForm = MatrixQuery.pick({ workload: true, kernel: true, firmware: true, cursor: true });
@@ -68,17 +75,49 @@ async function open<Form extends z.ZodObject>(
 gpuPages.get("/:id", async (context) => {
   const { store, query, props } = await open(context, MatrixForm);
   const { view: _view, fold: _fold, ...narrowing } = props.values;
-  const [matrix, recent, digests] = await Promise.all([
-    listCells(store, { ...query, limit: MAX_CELLS, maxBytes: MAX_PAGE_BYTES }),
+  const isWhole = Object.keys(narrowing).length === 0;
+  // With no filter to thin them, the busiest GPU's cells hold 30,000 verdicts, which nobody reads on one page.
+  const isThinned = query.stack || query.workload || query.view === "firmware-stack";
+  const [found, recent, digests] = await Promise.all([
+    listCells(store, { ...query, limit: isThinned ? MAX_CELLS : USUAL_CELLS, maxBytes: MAX_PAGE_BYTES }),
     listBundles(store, { gpu: query.gpu, limit: 10 }),
-    Object.keys(narrowing).length === 0 ? loadDigests(store, [query.gpu]) : undefined,
+    isWhole ? loadDigests(store, [query.gpu]) : undefined,
   ]);
+  const matrix = keepWhole(found, ({ kernel }) => kernel);
+  const series = isWhole && matrix.next ? (await listSeries(store, query)).items : matrix.items;
   // The home page chooses from the same candidates, so the two agree.
   const usual = findBest({ ...SHIPPED, cells: digests?.get(query.gpu)?.candidates ?? [] });
   const best = usual ?? findBest({ ...SHIPPED, cells: matrix.items });
   const isNarrowed = !usual && (!digests || matrix.next !== null);
-  return context.html(GpuPage({ ...props, matrix, best, isNarrowed, view: query.view, bundles: recent.items }));
+  return context.html(GpuPage({ ...props, matrix, series, best, isNarrowed, view: query.view, bundles: recent.items }));
 });
+
+/**
+ * Ends a page before a group that it would cut in two: a kernel's other firmware would show as untested, and a ranking
+ * would lack stacks. `isCut` where the one group is larger than a page.
+ */
+function keepWhole<Item extends CellName>(
+  page: Page<Item>,
+  groupOf: (item: Item) => string,
+): Page<Item> & { isCut: boolean } {
+  const end = page.items.at(-1);
+  if (!page.next || !end) return { ...page, isCut: false };
+  const items = page.items.filter((item) => groupOf(item) !== groupOf(end));
+  const last = items.at(-1);
+  return last ? { items, next: toCursor(cellKey(last)), isCut: false } : { ...page, isCut: true };
+}
+
+/** Passes the first `most` dates of a nightly in each cell, since its many dates would crowd out all else. */
+function limitDates(most: number): (subject: CellName & Subject) => boolean {
+  const seen = new Map<string, number>();
+  return ({ kernel, firmware, stack, stackVersion, workload }) => {
+    if (!isNightly(stackVersion)) return true;
+    const key = `${kernel} ${firmware} ${stack} ${workload}`;
+    const count = (seen.get(key) ?? 0) + 1;
+    seen.set(key, count);
+    return count <= most;
+  };
+}
 
 gpuPages.get("/:id/cells/:kernel/:firmware", async (context) => {
   const { store, query, props } = await open(context, EvidenceForm);
@@ -96,14 +135,19 @@ gpuPages.get("/:id/cells/:kernel/:firmware", async (context) => {
 
 gpuPages.get("/:id/performance", async (context) => {
   const { store, query, props } = await open(context, SpeedForm);
-  const { items, next } = await listSpeeds(store, { ...query, stack: undefined, limit: MAX_SPEEDS });
-  const { measures, ranked } = rankSpeeds(items, query.measure);
-  const followed = ranked.find(({ stack }) => stack === query.stack) ?? ranked[0];
+  const found = await listSpeeds(store, { ...query, ...SPEEDS, stack: undefined, isWanted: limitDates(1) });
+  const { items, next, isCut } = keepWhole(found, cellKey);
+  const { ranked } = rankSpeeds(items, query.measure);
+  const own = ranked.filter(({ stack }) => stack === (query.stack ?? ranked[0]?.stack));
+  const followed = own.find(({ settings }) => Object.keys(settings).length === 0) ?? own[0] ?? ranked[0];
   const { stack, workload, metric } = followed ?? {};
+  const isWanted = query.kernel ? undefined : limitDates(FOLLOWED_DATES);
   const history = followed
-    ? await listSpeeds(store, { ...query, stack, workload, metric, limit: MAX_SPEEDS })
+    ? await listSpeeds(store, { ...query, ...SPEEDS, stack, workload, metric, isWanted })
     : { items, next };
-  return context.html(PerformancePage({ ...props, measures, ranked, next, followed, history }));
+  const [cell] = followed ? await loadCells(store, [cellKey(followed)]) : [];
+  const verdicts = cell ? viewCell(cell, {}, []).verdicts : [];
+  return context.html(PerformancePage({ ...props, speeds: items, ranked, verdicts, next, isCut, followed, history }));
 });
 
 gpuPages.get("/:id/check", async (context) => {

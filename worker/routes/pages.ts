@@ -1,10 +1,11 @@
 import { Hono } from "hono";
 import { html } from "hono/html";
 import { z } from "zod";
-import type { BundleDetail, GpuSummary } from "../../schema/api.ts";
+import type { BundleDetail, GpuSummary, Subject } from "../../schema/api.ts";
 import { findBest } from "../../schema/best.ts";
 import { compareText } from "../../schema/collections.ts";
 import { Sha256 } from "../../schema/identifiers.ts";
+import { subjectKey } from "../../schema/matrix.ts";
 import { search } from "../../schema/search.ts";
 import chartStyle from "../../web/charts/charts.css";
 import { leadingCell } from "../../web/components/bundle-list.tsx";
@@ -20,6 +21,7 @@ import { SCRIPT } from "../../web/script.ts";
 import siteStyle from "../../web/site.css";
 import style from "../../web/style.css";
 import type { Environment, Store } from "../environment.ts";
+import { PROBLEMS } from "../problems.ts";
 import { BundleQuery, MAX_PAGE } from "../queries.ts";
 import { HARDWARE } from "../shipped.ts";
 import { getBundle, listBundles } from "../store/bundles.ts";
@@ -90,7 +92,9 @@ pages.get("/bundles/:id", async (context) => {
   const bundle = await getBundle(store, context.req.param("id"));
   if (wantsCsv(context)) return listResults([bundle]);
   const cell = leadingCell(bundle.cells);
-  const speeds = cell && (await listSpeeds(store, { cell, limit: 3 * MAX_PAGE }));
+  const own = new Set(bundle.results.map(subjectKey));
+  const isWanted = (subject: Subject): boolean => own.has(subjectKey(subject));
+  const speeds = cell && (await listSpeeds(store, { cell, isWanted, limit: MAX_PAGE, maxPools: 5 * MAX_PAGE }));
   return context.html(BundlePage({ bundle, speeds: speeds?.items ?? [], origin: new URL(context.req.url).origin }));
 });
 
@@ -112,7 +116,9 @@ pages.get("/method", (context) => context.html(MethodPage()));
 pages.get("/trust", (context) => context.html(TrustPage()));
 pages.get("/privacy", (context) => context.html(PrivacyPage()));
 pages.get("/api", (context) =>
-  context.html(ReferencePage({ document: JSON.parse(describeApi()), origin: new URL(context.req.url).origin })),
+  context.html(
+    ReferencePage({ document: JSON.parse(describeApi()), problems: PROBLEMS, origin: new URL(context.req.url).origin }),
+  ),
 );
 
 // Filters multiply into endless addresses, each of which costs the hub a query.

@@ -23,7 +23,7 @@ const EACH = { trusted: 6, promising: 6, newest: 16 };
 const MAX_MODEL_BYTES = MAX_PAGE_BYTES / MAX_MODELS;
 /** A cell with an earlier one of these is more likely to hold the recommended setup. */
 const PROMISES = ["verd=works", "orig=measured", "conf=works"];
-const MAX_WEIGHED = 200;
+const MAX_WEIGHED = 120;
 
 /** What the home page and a GPU's page know of a model without reading all its cells. */
 export interface Digest {

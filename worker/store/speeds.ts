@@ -1,6 +1,7 @@
 import { desc, inArray } from "drizzle-orm";
-import type { ListedSpeed, Page } from "../../schema/api.ts";
+import type { ListedSpeed, Page, Subject } from "../../schema/api.ts";
 import { rankTier } from "../../schema/ballot.ts";
+import type { CellName } from "../../schema/cell.ts";
 import { compareText, groupBy } from "../../schema/collections.ts";
 import { matchesEvidence, matchesSetup, subjectKey } from "../../schema/matrix.ts";
 import { poolKey, poolSpeeds, type Speed } from "../../schema/speed.ts";
@@ -16,8 +17,15 @@ import { subjects } from "./tables.ts";
 
 type Outline = Pick<SubjectRow, "key" | "pools" | "bytes"> & { shipped?: Speed[] };
 
+/** For pages, which rank whole cells. `limit` then counts stacks and workloads. */
+interface Selection {
+  maxPools?: number;
+  /** Asked once about each that matches, in the matrix's order and the newest date of a nightly first. */
+  isWanted?: (subject: CellName & Subject) => boolean;
+}
+
 /** In the matrix's order. A page never splits the speeds of one stack and workload in a cell. */
-export async function listSpeeds({ db, policy }: Store, query: SpeedQuery): Promise<Page<ListedSpeed>> {
+export async function listSpeeds({ db, policy }: Store, query: SpeedQuery & Selection): Promise<Page<ListedSpeed>> {
   const { key, pools, bytes, readings } = subjects;
   const shipped = [...publishedCells(policy)].flatMap(([cell, { speeds }]) =>
     [...groupBy(speeds, subjectKey)].map(([subject, own]) => ({
@@ -30,7 +38,7 @@ export async function listSpeeds({ db, policy }: Store, query: SpeedQuery): Prom
   const { rows, next } = await scan<Outline, string>({
     ...{ cursor: query.cursor, limit: query.limit },
     budgets: [
-      { of: (row) => row.pools, most: query.limit },
+      { of: (row) => row.pools, most: query.maxPools ?? query.limit },
       { of: (row) => row.bytes, most: MAX_PAGE_BYTES },
     ],
     async fetch(cursor, count) {
@@ -53,9 +61,11 @@ export async function listSpeeds({ db, policy }: Store, query: SpeedQuery): Prom
     },
     cursorOf: (row) => row.key,
     fits(row) {
-      const { stack, workload } = subjectOf(row.key);
-      const isSubject = (query.stack ?? stack) === stack && (query.workload ?? workload) === workload;
-      return row.pools > 0 && isSubject && matchesSetup({ ...cellOf(row.key), loaded: [] }, query);
+      const about = { ...cellOf(row.key), ...subjectOf(row.key) };
+      const isSubject =
+        (query.stack ?? about.stack) === about.stack && (query.workload ?? about.workload) === about.workload;
+      const matches = row.pools > 0 && isSubject && matchesSetup({ ...about, loaded: [] }, query);
+      return matches && (query.isWanted?.(about) ?? true);
     },
   });
   const stored = await read(
