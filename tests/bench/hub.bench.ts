@@ -4,6 +4,7 @@ import { once } from "node:events";
 import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { execa } from "execa";
 import { summarise } from "../../schema/statistics.ts";
 import { payloadOf, type Sketch, signRaw } from "../support/bundles.ts";
@@ -105,6 +106,20 @@ async function compare(hubs: Hub[], prepare: () => Promise<(hub: Hub) => Promise
   };
 }
 
+/** What a visitor downloads, beside the most that it may be. */
+async function weigh(hub: Hub) {
+  const views = ["", "?fold=off", "?view=kernel-stack&fold=off", "?view=firmware-stack&fold=off"];
+  const limits = { "/site.js": 30, ...Object.fromEntries(views.map((view) => [`/gpus/radeon-8060s${view}`, 60])) };
+  const table = {};
+  for (const [path, limit] of Object.entries(limits)) {
+    const text = await (await fetch(hub.url + path)).text();
+    const zipped = gzipSync(text).length / 1000;
+    table[path] = { KB: text.length / 1000, "KB in gzip": zipped, limit };
+    if (zipped >= limit) process.exitCode = 1;
+  }
+  return table;
+}
+
 if (!existsSync(notes)) await fill();
 console.table(JSON.parse(readFileSync(notes, "utf8")));
 const hubs = [await start(smallData), await start(largeData)];
@@ -128,6 +143,7 @@ try {
     });
   }
   console.table(table);
+  console.table(await weigh(hubs[1]));
 } finally {
   await Promise.all(hubs.map((hub) => hub.stop()));
   if (!process.env.KNOWNGOOD_BENCH_DATA) rmSync(root, { recursive: true });
