@@ -97,7 +97,10 @@ const RATES = [
 /** One figure, by which a user can see that the units were understood. */
 function describeBest(results: LocalResult[]): string {
   const metric = RATES.find((name) => results.some(({ metrics }) => name in metrics));
-  if (!metric) return unique(results.flatMap(({ failure }) => failure?.category ?? [])).join(", ");
+  if (!metric)
+    return unique(
+      results.flatMap(({ failure }) => (failure && failure.category !== UNKNOWN ? failure.category : [])),
+    ).join(", ");
   return formatMetrics({ [metric]: results.reduce((best, { metrics }) => Math.max(best, metrics[metric] ?? 0), 0) });
 }
 

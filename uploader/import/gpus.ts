@@ -85,7 +85,7 @@ export function mergeGpuLists(one: readonly GpuFacts[], other: readonly GpuFacts
   });
 }
 
-function modelOf({ vendor, pciId, gfx, isGfxFromRuntime, computeUnits, name }: GpuFacts): GpuFacts {
+export function modelOf({ vendor, pciId, gfx, isGfxFromRuntime, computeUnits, name }: GpuFacts): GpuFacts {
   return { vendor, pciId, gfx, isGfxFromRuntime, computeUnits, name };
 }
 

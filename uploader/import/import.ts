@@ -1,5 +1,6 @@
 import type { LocalResult, LocalSetup } from "../../schema/run.ts";
 import { InputError } from "../errors.ts";
+import { shellWord } from "../terminal/text.ts";
 import { FileReader } from "./files.ts";
 import { type Given, type GivenOptions, readGiven } from "./given.ts";
 import { type Machine, sortByMachine } from "./machines.ts";
@@ -48,8 +49,12 @@ export function assemble(files: Recognised[], given: Given, earlier: string[] = 
   refuseAbove(machines.length, MAX_RUNS, "machines");
   const drafts = machines.map((machine) => toDraft(machine, given, warn)).filter(({ results }) => results.length > 0);
   if (drafts.length === 0) throw new InputError([explainNothing(files), ...[...warnings].slice(0, 10)].join("\n"));
-  for (const { name, isNamed, importers } of files)
+  for (const { name, isNamed, importers, variables } of files) {
     if (isNamed && importers.length === 0) warn(`${name} is in no known format, and is left out.`);
+    const unsaid = variables.find((word) => !Object.hasOwn(given.env ?? {}, word.slice(0, word.indexOf("="))));
+    if (unsaid && importers.length > 0)
+      warn(`${name} mentions ${unsaid}. If that was set, import it with --env ${shellWord(unsaid)}`);
+  }
   return {
     drafts,
     files: files.map(({ path, importers }) => ({ path, formats: importers.map(({ id }) => id) })),

@@ -27,7 +27,8 @@ export interface Reading {
 }
 
 export const BACKENDS = ["hip", "vulkan", "cuda", "opencl", "cpu"] as const;
-export type ImportedBackend = (typeof BACKENDS)[number];
+/** `other` is one that the file names and we do not know, such as Metal. */
+export type ImportedBackend = (typeof BACKENDS)[number] | "other";
 
 /** One measurement, in our units. Whatever the file does not say is left out. */
 export interface Row {

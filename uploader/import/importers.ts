@@ -19,20 +19,31 @@ import { rocmSmi } from "./setup/rocm-smi.ts";
 import { rocminfo } from "./setup/rocminfo.ts";
 import { softAbEnvironment } from "./setup/softab-environment.ts";
 import { teamRedBenchMetadata } from "./setup/teamredbench-metadata.ts";
+import { uname } from "./setup/uname.ts";
 import { vulkaninfo } from "./setup/vulkaninfo.ts";
 
 /** Every one is tried on every file, in this order, since a pasted bug report holds the output of several tools. */
 export const IMPORTERS: readonly Importer[] = [
-  ...[strixHaloTesting, softAb, softAbEnvironment, teamRedBench, teamRedBenchMetadata],
-  ...[
-    llamaBench,
-    whisperCpp,
-    rcclTests,
-    babelStream,
-    hipblasltBench,
-    superBenchStream,
-    superBenchSummary,
-    hipBusBandwidth,
-  ],
-  ...[rocminfo, amdSmi, rocmSmi, vulkaninfo, firmwareInfo, collectEnv, kfdProperties, ggmlBanner],
+  strixHaloTesting,
+  softAb,
+  softAbEnvironment,
+  teamRedBench,
+  teamRedBenchMetadata,
+  llamaBench,
+  whisperCpp,
+  rcclTests,
+  babelStream,
+  hipblasltBench,
+  superBenchStream,
+  superBenchSummary,
+  hipBusBandwidth,
+  rocminfo,
+  amdSmi,
+  rocmSmi,
+  vulkaninfo,
+  firmwareInfo,
+  collectEnv,
+  kfdProperties,
+  uname,
+  ggmlBanner,
 ];

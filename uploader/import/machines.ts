@@ -1,11 +1,12 @@
-import { dirname, resolve, sep } from "node:path";
 import { groupBy, unique } from "../../schema/collections.ts";
+import { MAX_GPUS } from "../../schema/setup.ts";
 import { InputError } from "../errors.ts";
 import type { Given } from "./given.ts";
-import { mayBeSame, mergeGpu, modelKey, toLocalGpu } from "./gpus.ts";
+import { mayBeSame, mergeGpu, modelKey, modelOf, toLocalGpu } from "./gpus.ts";
 import type { Facts, GpuFacts, Reading, Row } from "./importer.ts";
 import { isConflict, mergeFacts } from "./merge.ts";
 import type { Recognised } from "./recognise.ts";
+import { findWitnesses, folderOf, hearWitnesses, THIS_MACHINE, type Witness } from "./witnesses.ts";
 
 /** The rows of one execution of a tool, and all that is known of where they ran. */
 export interface Part {
@@ -23,11 +24,6 @@ export interface Part {
 export interface Machine {
   facts: Facts;
   parts: Part[];
-}
-
-interface Witness {
-  name: string;
-  facts: Facts;
 }
 
 /** Finds the setup of every row, and puts the rows of one setup together. */
@@ -73,33 +69,6 @@ function dropRepeats(files: Recognised[]): Recognised[] {
   });
 }
 
-function folderOf({ path }: Recognised): string {
-  return resolve(dirname(path)).replace(/\/?$/, sep);
-}
-
-/** A setup file describes the results in and below its folder. Where it was named and none are there, it describes all. */
-function findWitnesses(
-  files: Recognised[],
-  setups: Recognised[],
-  warn: (message: string) => void,
-): Map<Recognised, Witness[]> {
-  const witnesses = new Map(files.map((file): [Recognised, Witness[]] => [file, []]));
-  const paths = files.map((file) => ({ file, path: resolve(file.path) }));
-  for (const setup of setups) {
-    const prefix = setup.readings.find(({ describes }) => describes)?.describes;
-    const start = prefix ? resolve(prefix) : folderOf(setup);
-    const near = paths.filter(({ path }) => path.startsWith(start)).map(({ file }) => file);
-    const described = near.length === 0 && setup.isNamed ? files : near;
-    if (described.length === 0 && files.length > 0)
-      warn(
-        `${setup.name} is not used: it describes a machine, and no results lie beside it. Name it to apply it to all.`,
-      );
-    const own = setup.readings.flatMap(({ facts }) => (facts ? [{ name: setup.name, facts }] : []));
-    for (const file of described) for (const witness of own) witnesses.get(file)?.push(witness);
-  }
-  return witnesses;
-}
-
 function toPart(
   file: Recognised,
   { rows = [], facts: own = {}, apart }: Reading,
@@ -108,33 +77,18 @@ function toPart(
   warn: (message: string) => void,
 ): Part {
   if (apart) warn(`${file.name}: ${apart}. They are a run of their own, with what they say themselves.`);
-  const machine = given.machine && !apart ? [{ name: "this machine", facts: given.machine.facts }] : [];
+  const machine = given.machine && !apart ? [{ name: THIS_MACHINE, facts: given.machine.facts }] : [];
   const witnesses = [...machine, { name: file.name, facts: own }, ...(apart ? [] : others)];
-  const flags = { ...(given.kernel && { kernel: given.kernel }), ...(given.firmware && { firmware: given.firmware }) };
-  let facts: Facts = {};
-  for (const witness of witnesses) {
-    for (const name of ["kernel", "firmware"] as const) {
-      const said = witness.facts[name];
-      if (said && flags[name] && said !== flags[name])
-        warn(`--${name} ${flags[name]} is used, though ${witness.name} has ${said}.`);
-    }
-    const merged = mergeFacts(facts, { ...witness.facts, ...flags });
-    if (isConflict(merged)) {
-      const rival = witnesses.find(
-        (it) => it !== witness && isConflict(mergeFacts({ ...it.facts, ...flags }, { ...witness.facts, ...flags })),
-      );
-      const advice =
-        rival === machine[0] && rival
-          ? "Leave out --this-machine, or give --kernel and --firmware as they were."
-          : "Import the files of one machine and time together, or put each set in a folder of its own.";
-      throw new InputError(
-        `The ${merged.about} is "${merged.values[0]}" by ${rival?.name ?? file.name}, and "${merged.values[1]}" by ${witness.name}. ${advice}`,
-      );
-    }
-    facts = merged;
-  }
-  if (given.gpu) facts = { ...facts, gpus: withGivenGpu(facts.gpus ?? [], given.gpu, file.name) };
-  return { file, rows, facts, seen: own.gpus ?? [], witnesses, isApart: apart !== undefined };
+  const facts = hearWitnesses(witnesses, given, warn);
+  const gpus = given.gpu ? withGivenGpu(facts.gpus ?? [], given.gpu, file.name) : (facts.gpus ?? []);
+  return {
+    file,
+    rows,
+    facts: { ...facts, gpus: withUsedGpus(gpus, rows) },
+    seen: own.gpus ?? [],
+    witnesses,
+    isApart: apart !== undefined,
+  };
 }
 
 function withGivenGpu(gpus: GpuFacts[], given: GpuFacts, name: string): GpuFacts[] {
@@ -145,11 +99,19 @@ function withGivenGpu(gpus: GpuFacts[], given: GpuFacts, name: string): GpuFacts
   throw new InputError(`--gpu says ${given.name ?? given.gfx}, but ${name} ran on ${found}. Import it without --gpu.`);
 }
 
+/** Rows may number more GPUs than were described. Where all of those are alike, so are the rest. */
+function withUsedGpus(gpus: GpuFacts[], rows: Row[]): GpuFacts[] {
+  const [first] = gpus;
+  const count = rows.reduce((most, { devices = [] }) => Math.max(most, (devices.at(-1) ?? 0) + 1), gpus.length);
+  if (!first || count > MAX_GPUS || gpus.some((gpu) => modelKey(gpu) !== modelKey(first))) return gpus;
+  return Array.from({ length: count }, (_, place) => gpus[place] ?? modelOf(first));
+}
+
 /** Files of results never lend each other what decides where a result is filed. */
 function cellOf({ facts, rows, isApart }: Part): string {
   const models = unique((facts.gpus ?? []).map((gpu) => modelKey({ ...toLocalGpu(gpu), name: gpu.name })));
   const lacksCpu = !facts.cpu && rows.some(({ backend }) => backend === "cpu");
-  const loaded = unique((facts.gpus ?? []).map(({ firmware }) => `${firmware?.mes} ${firmware?.mec}`));
+  const loaded = unique((facts.gpus ?? []).flatMap(({ firmware }) => firmware?.mes ?? firmware?.mec ?? []));
   return JSON.stringify([facts.host, facts.kernel, facts.firmware, models.sort(), loaded.sort(), lacksCpu, isApart]);
 }
 

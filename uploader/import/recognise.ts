@@ -1,5 +1,7 @@
 import { dirname, join, resolve } from "node:path";
+import { unique } from "../../schema/collections.ts";
 import { InputError } from "../errors.ts";
+import { isSetting } from "../profiles/settings.ts";
 import { type FileReader, STDIN, type TextFile } from "./files.ts";
 import type { Importer, Reading } from "./importer.ts";
 import { IMPORTERS } from "./importers.ts";
@@ -14,6 +16,8 @@ export interface Recognised extends Omit<TextFile, "text"> {
   importers: Importer[];
   readings: Reading[];
   warnings: string[];
+  /** The variables that its text sets, as in a pasted command. Nothing says for which of its results. */
+  variables: string[];
 }
 
 /** Reads the paths, and the files that their tools wrote beside them. */
@@ -61,5 +65,11 @@ export function recognise(
   }
   if (importers.length === 0 && source.brokenJson)
     source.warn(`its JSON is cut off or damaged from line ${source.brokenJson}.`);
-  return { path, name, isNamed, importers, readings, warnings: source.warnings };
+  return { path, name, isNamed, importers, readings, warnings: source.warnings, variables: findVariables(source) };
+}
+
+function findVariables({ lines }: Source): string[] {
+  const words = lines.filter((line) => line.includes("=")).flatMap((line) => line.split(" "));
+  const assignments = unique(words.filter((word) => /^[A-Z][A-Z\d_]{2,70}=\S{1,60}$/.test(word)));
+  return assignments.slice(0, 200).filter((word) => isSetting(word.slice(0, word.indexOf("="))));
 }

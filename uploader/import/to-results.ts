@@ -29,8 +29,8 @@ export function toResults(
     return part.rows.flatMap((row) => {
       const { versions, ...stack } = nameStack(row, part.facts, given);
       const devices = ["cpu", UNKNOWN].includes(stack.backend) ? [] : findDevices(row, places);
-      const gpu =
-        isPerGpu && row.devices?.length === 1 && places[row.devices[0] ?? 0] === undefined ? row.devices[0] : undefined;
+      // Without it, the rows of different GPUs that are not known would pass for repeats.
+      const gpu = isPerGpu && devices.length === 0 && row.devices?.length === 1 ? row.devices[0] : undefined;
       const params = gpu === undefined ? row.params : { ...row.params, gpu };
       const settings = { ...(stack.backend === "hip" && override), ...inherited, ...row.settings };
       const key = JSON.stringify([row.workload, stack, versions, devices, recordKey(params), recordKey(settings)]);
@@ -96,17 +96,15 @@ function listPlaces(
   { gpu: given }: Given,
 ): (number | null)[] {
   const candidates = [...gpus.entries()].filter(([, gpu]) => !given || mayBeSame(gpu, given));
+  const own = placeGpus(seen, gpus) ?? [];
+  const isAmongThem = own.every((place) => place === null || candidates.some(([it]) => it === place));
   const isOneModel = unique(candidates.map(([, gpu]) => modelKey(gpu))).length === 1;
-  const own = seen.length > 0 ? placeGpus(seen, gpus) : undefined;
-  const places = own && !own.includes(null) ? own : isOneModel ? candidates.map(([place]) => place) : [null];
-  return places
-    .map((place) => (place !== null && isIdentified(setup.gpus[place]) ? place : null))
-    .filter((place, _, all) => place !== null || all.some((it) => it !== null));
+  const places = isOneModel && isAmongThem ? candidates.map(([place]) => place) : own;
+  return places.map((place) => (place !== null && isIdentified(setup.gpus[place]) ? place : null));
 }
 
-/** A number beyond the list is of a GPU that no file describes. Where all that are described are alike, it is as they are. */
 function findDevices({ devices = [0] }: Row, places: (number | null)[]): number[] {
-  const found = devices.map((device) => (device < places.length ? places[device] : places[0]));
+  const found = devices.map((device) => places[device]);
   return found.every((place) => typeof place === "number") ? unique(found) : [];
 }
 

@@ -23,7 +23,6 @@ export const llamaBench: Importer = {
 const TEXT_COLUMNS = /^(backends|.*_info|model_(type|filename)|type_[kv]|test_time|devices|split_mode|tensor_.*)$/;
 
 function fromCsv(row: TableRow, source: Source): LlamaTest[] {
-  if (row.cells.length < 4 && row.cells.some((cell) => / .* /.test(cell))) return [];
   const cells = row.columns.flatMap((column) => {
     const text = row.text(column) ?? "";
     if (TEXT_COLUMNS.test(column)) return [[column, text]];
@@ -47,8 +46,10 @@ function readMarkdown(source: Source): Reading[] {
     const build = findIn(lines, BUILD)[0];
     const own = lines.flatMap((_, index) => byLine.get(start + index + 1) ?? []);
     const tests = own.flatMap((row) => fromMarkdown(row, Number(build ?? 0), source));
-    if (tests.length === 0 && !lines.some((line) => /t\/s\W*$/.test(line)))
-      return [{ facts: { gpus: gpusIn(readGgmlLog(lines)) } }];
+    if (tests.length === 0 && !lines.some((line) => /t\/s\W*$/.test(line))) {
+      const gpus = gpusIn(readGgmlLog(lines));
+      return gpus.length > 0 ? [{ facts: { gpus } }] : [];
+    }
     if (build === undefined) source.warn("a table lacks its last line, which names the build. It may be cut off.");
     return readExecution(tests, lines, build !== undefined);
   });

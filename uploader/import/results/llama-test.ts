@@ -83,7 +83,11 @@ function findBackend({
   const [backend, other] = unique(names ?? []);
   if (other !== undefined) return undefined;
   // Old HIP builds call themselves CUDA.
-  return backend === "cuda" && /AMD|Radeon/.test(gpu_info ?? "") ? "hip" : BACKENDS.get(backend ?? "");
+  return backend === "cuda" && /AMD|Radeon/.test(gpu_info ?? "")
+    ? "hip"
+    : backend === undefined
+      ? undefined
+      : (BACKENDS.get(backend) ?? "other");
 }
 
 /** An option at llama-bench's default is left out, as its Markdown does. */

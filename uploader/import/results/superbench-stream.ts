@@ -17,7 +17,7 @@ export const superBenchStream: Importer = {
       .map((line) => line.match(/^Device (\d+): "([^"]+)"/))
       .filter((match) => match !== null);
     const gpus = [...new Map(devices.map(([, id, name = ""]) => [id, fromName(name)])).values()];
-    const [wrong] = source.find(/(.*Memory check failed.*)/i);
+    const wrong = source.lines.find((line) => /Memory check failed/i.test(line));
     const rows = source.lines.flatMap((line, index): Row[] => {
       const [name = "", rate, percent] = /^"?STREAM_/.test(line) ? splitWords(line) : [];
       const [test, value] = [readStreamName(name), readDecimal(rate)];

@@ -8,7 +8,7 @@ import { findIn, splitAt } from "../text/source.ts";
 
 const OWN_LINE = /^whisper_(print_timings|model_load|init_\w+): /;
 /** The samples of whisper.cpp's own jfk.wav. Other speech takes another time, whatever its length. */
-const JFK = /processing '(?:.*\/)?jfk\.wav' \(176000 samples/;
+const JFK = /['/]jfk\.wav' \(176000 samples/;
 
 /** Reads whisper-cli and whisper-bench. Each execution in a file gives a row. */
 export const whisperCpp: Importer = {
@@ -87,7 +87,7 @@ function findModel(lines: string[]): string {
   const size = ["tiny", "base", "small", "medium", "large"][Number(field("type")) - 1];
   const weights = WEIGHTS.get(field("(?:ftype|f16)") ?? "");
   if (!size || weights === undefined) {
-    const file = findIn(lines, /loading model from '(?:.*[/\\])?ggml-([\w.-]+)\.bin'/)[0];
+    const file = findIn(lines, /['/\\]ggml-([\w.-]{1,60})\.bin'/)[0];
     return file ? `whisper-${file}` : "unknown";
   }
   const layers = field("n_text_layer");

@@ -8,9 +8,9 @@ export const collectEnv: Importer = {
   read(source) {
     const fields = readFields(source.lines);
     if (!fields.has("pytorch version") || !fields.has("is debug build")) return [];
-    const [, name, target] = fields.get("gpu models and configuration")?.match(/^(.+) \((gfx[^)]+)\)$/) ?? [];
+    const [, name, target] = fields.get("gpu models and configuration")?.match(/^(.+) \((gfx[^()]{1,60})\)$/) ?? [];
     const facts: Facts = {
-      kernel: toKernel(fields.get("python platform")?.match(/^Linux-(.+)-(?:x86_64|aarch64)(?:-with-.*)?$/)?.[1]),
+      kernel: toKernel(fields.get("python platform")?.match(/^Linux-(\S{1,96})-(?:x86_64|aarch64)(?:-with-|$)/)?.[1]),
       distribution: toDistribution(fields.get("os") ?? ""),
       cpu: fields.get("model name"),
       gpus: target ? [{ vendor: "amd", name, gfx: toGfx(target), isGfxFromRuntime: true }] : [],

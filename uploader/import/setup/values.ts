@@ -99,5 +99,5 @@ export function toHost(name: string | null | undefined): string | undefined {
     ?.trim()
     .toLowerCase()
     .replace(/(?<=[a-z].{0,62})\..*/, "");
-  return short && !/^(localhost|[0-9a-f]{12})$/.test(short) ? short : undefined;
+  return short && !/^(localhost|toolbo?x|[0-9a-f]{12})$/.test(short) ? short : undefined;
 }

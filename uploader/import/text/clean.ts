@@ -54,7 +54,7 @@ function unquote(line: string): string {
 function withoutHost(lines: string[], name: string): string[] {
   const hosts = lines.filter((line) => line.trim() !== "").map((line) => line.match(HOST)?.[1]);
   const distinct = new Set(hosts);
-  if (distinct.has(undefined) || distinct.size * 3 > hosts.length) return lines;
+  if (distinct.has(undefined) || (distinct.size > 1 && distinct.size * 3 > hosts.length)) return lines;
   if (distinct.size > 1)
     throw new InputError(`${name} mixes the lines of ${distinct.size} hosts. Split it, as with: dshbak -d FOLDER`);
   return lines.map((line) => line.replace(HOST, ""));

@@ -50,17 +50,22 @@ export function readTable(source: Source, required: [string, ...string[]]): Tabl
     if (header) {
       table = { name: source.name, ...header };
       tables.set(table, []);
-    } else if (table && line.includes(table.separator)) {
+    } else if (table && (line.includes(table.separator) || /^"[^"]*"?$/.test(line))) {
       const cells = splitCells(line, table.separator);
       const isRule = cells.every((cell) => /^[-:=]*$/.test(cell));
-      // A sentence of the log may hold a separator too.
-      const isProse =
-        table.separator === "|" ? !line.startsWith("|") && cells.length !== table.columns.length - 1 : false;
-      if (!isRule && !isProse) tables.get(table)?.push(new TableRow(table, cells, index + 1));
+      if (!isRule && !isProse(line, cells, table)) tables.get(table)?.push(new TableRow(table, cells, index + 1));
     }
   }
   for (const [own, rows] of tables) own.mark = findDecimalMark(rows.flatMap(({ cells }) => cells.map(leadingNumber)));
   return tables.size > 0 ? [...tables.values()].flat() : undefined;
+}
+
+/** A sentence of a log or a post may hold a separator too. */
+function isProse(line: string, cells: string[], { separator, columns }: Table): boolean {
+  if (separator === "|") return !line.startsWith("|") && cells.length !== columns.length - 1;
+  return (
+    cells.length < columns.length && /^[^",;\t]* |[a-z][,;] [a-z]/i.test(line) && !/[,;\t]"?\d[^,;\t]*[,;\t]/.test(line)
+  );
 }
 
 function readHeader(line: string, required: [string, ...string[]]): Pick<Table, "columns" | "separator"> | undefined {
@@ -102,7 +107,7 @@ function leadingNumber(cell: string): string {
 
 /** The words of a row whose columns are aligned with spaces, or were parted by a spreadsheet. */
 export function splitWords(line: string): string[] {
-  const isCsv = /^[^\s;]*,[^\s;]*,/.test(line) && !/^[^\s;]*[\s;]+\S+[\s;]+\S+[\s;]/.test(line);
+  const isCsv = /^[^\s;,]*,[^\s;,]*(,|$)/.test(line) && !/^[^\s;]*(?:[\s;]+[^\s;]+){2}[\s;]/.test(line);
   const cells = isCsv ? splitCells(line, ",") : [line.replaceAll('"', "")];
   return cells.flatMap((cell) => cell.split(/[\s;|]+/)).filter(Boolean);
 }

@@ -1,0 +1,119 @@
+import { existsSync, readdirSync, readFileSync, renameSync, symlinkSync, truncateSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { expect, test } from "vitest";
+import { MAX_BYTES } from "../../../uploader/import/files.ts";
+import { readImport } from "../../../uploader/import/import.ts";
+import { MAX_LINES } from "../../../uploader/import/recognise.ts";
+import { scratch, user, writeFiles } from "../../support/cli.ts";
+import { LLAMA_TABLE, RESULTS, SETUPS } from "./samples.ts";
+
+test("standard input becomes a run that can be reported and compared, and is never doubled", async () => {
+  const { json, run, home, folder } = user();
+  const first = await json(["import", "-", "--kernel", "v6.18.4"], { input: RESULTS["llama.md"] });
+  expect(first.results[0]).toMatchObject({
+    workload: "llama-cpp",
+    stack: "rocm",
+    status: "pass",
+    metrics: { tokens_per_second: 1201.5 },
+  });
+  expect(first.runs[0].setup).toMatchObject({
+    kernel: { release: "6.18.4" },
+    cpu: { model: null },
+    distribution: { id: null },
+  });
+
+  writeFiles(folder, {
+    "saved.md": RESULTS["llama.md"],
+    "slower.md": RESULTS["llama.md"].replace("1201.50", "601.50"),
+  });
+  const again = await run(["import", "saved.md", "--kernel", "6.18.4"]);
+  expect(again.stdout).toContain(`Run ${first.id}, imported before`);
+  const second = await json(["import", "slower.md", "--kernel", "6.19.1"]);
+  expect(readdirSync(join(home, "runs"))).toEqual([first.id, second.id]);
+
+  const [report, comparison] = await Promise.all([run(["report"]), run(["compare", first.id, second.id])]);
+  expect(report.stdout).toMatch(/imported/i);
+  expect(report.stdout).toContain("602");
+  expect(comparison.stdout).toMatch(/6\.18\.4.*6\.19\.1/);
+  expect(comparison.stdout).toContain("602");
+});
+
+test("the runs of several machines are bundled by one ID, without a private name", async () => {
+  const { json, folder } = user();
+  writeFiles(folder, {
+    "secret/a/results.jsonl": RESULTS["results.jsonl"],
+    "secret/a/system_info.json": SETUPS["system_info.json"],
+    "secret/b/teamred.json": RESULTS["teamred.json"],
+    "secret/b/teamred.metadata.json": SETUPS["teamred.metadata.json"],
+    "secret/c/softab.csv": RESULTS["softab.csv"],
+  });
+  const { id, runs, results } = await json(["import", "secret", "--env", "MY_SECRET=secret"]);
+  const { bundles } = await json(["bundle", id, "--out", "out"]);
+  const payloads = bundles.map(({ path }: { path: string }) => atob(JSON.parse(readFileSync(path, "utf8")).payload));
+  expect([runs.length, results.length]).toEqual([3, 8]);
+  expect(payloads.map((text: string) => JSON.parse(text).origin)).toEqual(Array(3).fill("imported"));
+  expect(payloads.join()).not.toMatch(/secret/i);
+});
+
+test("a dry run and a refusal store nothing", async () => {
+  const { json, run, home } = user();
+  const [dry, refused] = await Promise.all([
+    json(["import", "--dry-run"], { input: LLAMA_TABLE }),
+    run(["import"], { input: "hello\n" }),
+  ]);
+  expect(dry).toMatchObject({ id: null, results: [{}, {}] });
+  expect(refused).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining("standard input is in no known format"),
+  });
+  expect(existsSync(join(home, "runs"))).toBe(false);
+});
+
+test("in a folder, models, hidden files and loops are passed over", async () => {
+  const root = writeFiles(scratch(), {
+    "deep/bench": LLAMA_TABLE,
+    ".git/bench": RESULTS["rccl.log"],
+    "notes.txt": "hello",
+    "m.gguf": "GGUF\x03",
+  });
+  truncateSync(join(root, "m.gguf"), 2 * MAX_BYTES);
+  symlinkSync(root, join(root, "loop"));
+  symlinkSync("nowhere", join(root, "dangling"));
+  const { drafts, warnings } = await readImport([root, join(root, "deep/bench")], {});
+  expect([drafts.map(({ results }) => results.length), warnings]).toEqual([[2], []]);
+});
+
+test("a file's companion is read without being named", async () => {
+  const root = writeFiles(scratch(), {
+    "results.jsonl": RESULTS["results.jsonl"],
+    "system_info.json": SETUPS["system_info.json"],
+  });
+  const kernel = async () => (await readImport([join(root, "results.jsonl")], {})).drafts[0].setup.kernel.major;
+  expect(await kernel()).toBe(6);
+  renameSync(join(root, "system_info.json"), join(root, "other.json"));
+  expect(await kernel()).toBeNull();
+});
+
+test.for([
+  ["missing", "there is no such file"],
+  ["packed", "zcat FILE"],
+  ["workbook", "save the sheet as CSV"],
+  ["empty", "no known format"],
+  ["cut", "JSON is cut off or damaged from line 1"],
+  ["setup", "is the output of rocminfo, and holds no result"],
+  ["huge", "limit of 64 MiB"],
+  ["long", `limit of ${MAX_LINES} lines`],
+])("a file that is %s is refused with the cause", async ([name, cause]) => {
+  const root = writeFiles(scratch(), {
+    packed: gzipSync(LLAMA_TABLE),
+    workbook: "PK\x03\x04",
+    empty: "",
+    cut: RESULTS["llama.jsonl"].slice(0, 100),
+    setup: SETUPS["rocminfo.txt"],
+    huge: LLAMA_TABLE,
+    long: "\n".repeat(MAX_LINES + 1),
+  });
+  truncateSync(join(root, "huge"), MAX_BYTES + 1);
+  await expect(readImport([join(root, name)], {})).rejects.toThrow(cause);
+});
