@@ -14,6 +14,9 @@ export interface TestEngine {
   client: Docker;
   /** Points the `podman` or `docker` command at this engine's storage. */
   env: Record<string, string>;
+  signal(name: NodeJS.Signals): void;
+  /** Starts it again on the same socket and storage, once a signal has ended it. */
+  restart(): Promise<void>;
   stop(): Promise<void>;
 }
 
@@ -29,7 +32,8 @@ export async function startEngine(kind: (typeof ENGINES)[number], busybox: strin
       : `dockerd --config-file=${folder}/daemon.json --host=unix://${socket} --data-root=${folder}/data --exec-root=${folder}/exec --pidfile=${folder}/pid --bridge=none --iptables=false --ip-forward=false`.split(
           " ",
         );
-  const daemon = execa(program, args, { env, reject: false, stdin: "ignore" });
+  const launch = () => execa(program, args, { env, reject: false, stdin: "ignore" });
+  let daemon = launch();
   const client = new Docker({ socketPath: socket });
   const stop = async () => {
     for (const { Id } of await client.listContainers({ all: true }).catch(() => []))
@@ -43,15 +47,23 @@ export async function startEngine(kind: (typeof ENGINES)[number], busybox: strin
       { reject: false },
     );
   };
-  for (let tries = 0; !(await client.ping().catch(() => false)); tries++) {
-    if (tries > 600 || daemon.exitCode !== null) {
-      await stop();
-      throw new Error((await daemon).stderr.slice(-300));
+  const untilReady = async () => {
+    for (let tries = 0; !(await client.ping().catch(() => false)); tries++) {
+      if (tries > 600 || daemon.exitCode !== null) {
+        await stop();
+        throw new Error((await daemon).stderr.slice(-300));
+      }
+      await sleep(100);
     }
-    await sleep(100);
-  }
+  };
+  const restart = async () => {
+    await daemon;
+    daemon = launch();
+    await untilReady();
+  };
+  await untilReady();
   await importImage(client, packBusybox(folder, busybox), BUSYBOX);
-  return { socket, client, env, stop };
+  return { socket, client, env, stop, restart, signal: (name) => void process.kill(Number(daemon.pid), name) };
 }
 
 function configurePodman(folder: string): Record<string, string> {

@@ -1,4 +1,3 @@
-import { writeFile } from "node:fs/promises";
 import { resolve } from "node:path";
 import { BUNDLE, type Bundle } from "../../schema/bundle.ts";
 import { serialiseEnvelope } from "../../schema/envelope.ts";
@@ -6,12 +5,13 @@ import { MAX_ENVELOPE_BYTES, openDocument, Refusal } from "../../schema/signed.t
 import { GateError, InputError, NewerFormatError } from "../errors.ts";
 import { makeFolder } from "../state/folders.ts";
 import { readUserText } from "../state/user-file.ts";
+import { writeWhole } from "../state/whole-file.ts";
 
 export async function writeBundleFile(bundle: Bundle, folder: string): Promise<string> {
   const { id, part, parts } = bundle.payload.run;
   const path = resolve(folder, `${id}${parts > 1 ? `.${part}` : ""}.bundle.json`);
   makeFolder(folder);
-  await writeFile(path, serialiseEnvelope(bundle.envelope));
+  writeWhole(path, serialiseEnvelope(bundle.envelope));
   return path;
 }
 

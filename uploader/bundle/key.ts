@@ -1,5 +1,5 @@
 import { createHmac, randomBytes } from "node:crypto";
-import { chmodSync, existsSync, linkSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, linkSync, lstatSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { ed25519 } from "@noble/curves/ed25519.js";
 import { z } from "zod";
@@ -9,7 +9,9 @@ import { tryParseJson } from "../../schema/json.ts";
 import { CommandError, codeOf } from "../errors.ts";
 import { makeFolder } from "../state/folders.ts";
 import { statePath } from "../state/paths.ts";
+import { naming } from "../state/whole-file.ts";
 import { tell } from "../terminal/output.ts";
+import { printable } from "../terminal/text.ts";
 
 const KEY_FORMAT = 1;
 const KeyFile = z.object({
@@ -28,7 +30,16 @@ export interface Key extends Signer {
 /** Reads the user's signing key, and makes it on first use. A damaged one is never replaced. */
 export function loadKey(): Key {
   const path = statePath("config", "key.json");
-  if (!existsSync(path)) createKeyFile(path);
+  // A link to a drive that is not mounted is a key that is out of reach.
+  if (!lstatSync(path, { throwIfNoEntry: false })) createKeyFile(path);
+  return loadOwnKey();
+}
+
+/** For what only the key that signed earlier can do, where a new one would be of no use. */
+export function loadOwnKey(): Key {
+  const path = statePath("config", "key.json");
+  if (!existsSync(path))
+    throw new CommandError(`${path} is missing. Restore it from a backup, or from the machine that signed with it.`);
   const text = readFileSync(path, "utf8").replace(/^\uFEFF/, "");
   const format = tryParseJson(z.object({ format: z.int() }), text)?.format ?? 0;
   if (format > KEY_FORMAT) throw new CommandError(`${path} is a key of format ${format}. Upgrade Knowngood to use it.`);
@@ -39,11 +50,18 @@ export function loadKey(): Key {
       `${path} is damaged. Restore it from a backup, or move it away to start as a new submitter.`,
     );
   }
-  if (statSync(path).mode & 0o077) {
-    chmodSync(path, 0o600);
-    tell(`${path} could be read by other users, and is now private.`);
-  }
+  if (statSync(path).mode & 0o077) makePrivate(path);
   return key;
+}
+
+/** A key on a read-only drive, or in a container's mounted secret, is still the user's key. */
+function makePrivate(path: string): void {
+  try {
+    chmodSync(path, 0o600);
+    tell(printable(`${path} could be read by other users, and is now private.`));
+  } catch (error) {
+    tell(printable(`${path} can be read by other users, and could not be made private (${codeOf(error)}).`));
+  }
 }
 
 export function keyFromSecret(secret: Uint8Array): Omit<Key, "path"> {
@@ -68,8 +86,9 @@ function createKeyFile(path: string): void {
     writeFileSync(draft, `${JSON.stringify(content, null, 2)}\n`, { mode: 0o600, flush: true });
     // A link appears whole or not at all, and fails where another process has just made the key.
     linkSync(draft, path);
+    tell(printable(`Made a new signing key in ${path}. If you had one before, put that there to stay one submitter.`));
   } catch (error) {
-    if (codeOf(error) !== "EEXIST") throw error;
+    if (codeOf(error) !== "EEXIST") throw naming(path, error);
   } finally {
     rmSync(draft, { force: true });
   }

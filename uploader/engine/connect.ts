@@ -116,9 +116,25 @@ async function connect(address: string): Promise<Engine> {
   };
 }
 
+const ENGINE_ANSWER_SECONDS = 20;
+/** For what may wait on the engine's storage, which another build can hold for minutes. */
+export const ENGINE_WORK_SECONDS = 300;
+
 /** A GET with a deadline. A socket whose engine has hung would otherwise keep this process alive for ever. */
-export function ask(client: Docker, path: string): Promise<unknown> {
-  return dial(client, { path, method: "GET", statusCodes: { 200: true }, abortSignal: AbortSignal.timeout(20_000) });
+export function ask(client: Docker, path: string, seconds = ENGINE_ANSWER_SECONDS): Promise<unknown> {
+  const abortSignal = AbortSignal.timeout(seconds * 1000);
+  return dial(client, { path, method: "GET", statusCodes: { 200: true }, abortSignal });
+}
+
+/** An engine that is gone or has hung stops the run, since nothing that it seemed to say is then a result. */
+export async function assertAnswers({ client, socket }: Engine): Promise<void> {
+  await ask(client, "/_ping").catch((error: unknown) => {
+    const reason =
+      codeOf(error) === "ABORT_ERR"
+        ? `no answer within ${ENGINE_ANSWER_SECONDS} s`
+        : (codeOf(error) ?? messageOf(error));
+    throw new CommandError(`The container engine at ${socket} stopped answering (${reason}). Start it again.`);
+  });
 }
 
 /** A request that dockerode has no method for. */

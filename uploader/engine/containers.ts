@@ -5,14 +5,12 @@ import { execa } from "execa";
 import { z } from "zod";
 import type { Executor, Exit, Job, OutputStream, Watcher } from "../execute/executor.ts";
 import { CLEAN_UP_SECONDS, supervise, within } from "../execute/supervise.ts";
-import { dial, type Engine } from "./connect.ts";
+import { assertAnswers, dial, ENGINE_WORK_SECONDS, type Engine } from "./connect.ts";
 import { needsCommandLine, specifyContainer, toArguments, toCreateOptions } from "./container-spec.ts";
 import { inspectImage } from "./images.ts";
 
 /** Its value is the ID of the run that owns the container. */
 const OWNER_LABEL = "org.knowngood.run";
-/** The engine has this long to create and start a container. It does not count against the case's timeout. */
-const START_SECONDS = 300;
 
 export function containerExecutor(engine: Engine, owner: string): Executor {
   return {
@@ -24,7 +22,12 @@ export function containerExecutor(engine: Engine, owner: string): Executor {
 
 /** Removes the containers of runs that are no longer alive: a hung one would still hold the GPU. */
 export async function removeOrphans(engine: Engine, isAlive: (owner: string) => Promise<boolean>): Promise<void> {
-  for (const { Id, Labels } of await engine.client.listContainers({ all: true, filters: { label: [OWNER_LABEL] } })) {
+  const wanted = {
+    all: true,
+    filters: { label: [OWNER_LABEL] },
+    abortSignal: AbortSignal.timeout(ENGINE_WORK_SECONDS * 1000),
+  };
+  for (const { Id, Labels } of await engine.client.listContainers(wanted)) {
     if (!(await isAlive(Labels[OWNER_LABEL] ?? ""))) await remove(engine.client.getContainer(Id));
   }
 }
@@ -49,7 +52,13 @@ async function execute(engine: Engine, owner: string, job: Job, { signal, onOutp
     const drained = finished(output, { writable: false }).catch(() => undefined);
     await promptly(container.start());
     const ended = drained.then(() => waitForExit(engine, container, connections.signal));
-    return await supervise({ ended, kill: () => container.kill() }, { timeoutSeconds: job.timeoutSeconds, signal });
+    const exit = await supervise(
+      { ended, kill: () => container.kill() },
+      { timeoutSeconds: job.timeoutSeconds, signal },
+    );
+    // An engine that shuts down ends its containers, and one that hangs runs out their time. Neither is the stack's fault.
+    if (exit.code !== 0 && exit.killedFor !== "interrupt") await assertAnswers(engine);
+    return exit;
   } finally {
     connections.abort();
     await remove(container);
@@ -82,9 +91,10 @@ async function create(engine: Engine, owner: string, job: Job): Promise<Containe
   return engine.client.getContainer(stdout.trim());
 }
 
+/** The time to create and start a container does not count against the case's timeout. */
 async function promptly<Value>(request: Promise<Value>): Promise<Value> {
-  const answer = await within(request, START_SECONDS);
-  if (!answer) throw new Error(`The engine did not answer within ${START_SECONDS} s.`);
+  const answer = await within(request, ENGINE_WORK_SECONDS);
+  if (!answer) throw new Error(`The engine did not answer within ${ENGINE_WORK_SECONDS} s.`);
   return answer.value;
 }
 

@@ -9,7 +9,7 @@ import { tryParseJson } from "../../schema/json.ts";
 import { LineSplitter } from "../execute/lines.ts";
 import type { Layer } from "../profiles/stacks.ts";
 import { shippedPath } from "../state/paths.ts";
-import type { Engine } from "./connect.ts";
+import { ask, ENGINE_WORK_SECONDS, type Engine } from "./connect.ts";
 import { describeLimit, limitsFor } from "./container-spec.ts";
 
 export const IMAGE_PREFIX = "localhost/knowngood/";
@@ -66,7 +66,7 @@ export async function inspectImage(
   name: string,
 ): Promise<{ digest: string; env: Record<string, string> } | null> {
   try {
-    const { Id, Config } = ImageAnswer.parse(await engine.client.getImage(name).inspect());
+    const { Id, Config } = ImageAnswer.parse(await ask(engine.client, `/images/${name}/json`, ENGINE_WORK_SECONDS));
     const env = (Config?.Env ?? []).map((entry) => [entry.split("=", 1)[0], entry.slice(entry.indexOf("=") + 1)]);
     return { digest: Id.startsWith("sha256:") ? Id : `sha256:${Id}`, env: Object.fromEntries(env) };
   } catch (error) {

@@ -1,13 +1,14 @@
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Bundle } from "../../schema/bundle.ts";
 import { serialiseEnvelope } from "../../schema/envelope.ts";
 import { plural } from "../../web/format.ts";
 import { readBundleFile } from "../bundle/files.ts";
-import { CommandError, GateError, InputError, Interrupt, NewerFormatError } from "../errors.ts";
+import { CommandError, GateError, InputError, Interrupt, messageOf, NewerFormatError } from "../errors.ts";
 import { makeFolder } from "../state/folders.ts";
 import { statePath } from "../state/paths.ts";
+import { writeWhole } from "../state/whole-file.ts";
 import { tell } from "../terminal/output.ts";
 import { printable } from "../terminal/text.ts";
 import { type HubClient, RefusedError, TemporaryError, type Upload } from "./client.ts";
@@ -22,11 +23,7 @@ export async function sendWithOutbox(bundles: Bundle[], hub: HubClient, signal?:
     } catch (error) {
       for (const { url } of uploads) tell(`Sent ${printable(url)}`);
       if (!(error instanceof TemporaryError)) throw error;
-      for (const unsent of bundles.slice(place)) keep(unsent, hub);
-      const kept = plural(bundles.length - place, "bundle");
-      throw new CommandError(
-        `${error.message}\nKept ${kept} to go with the next upload to this hub, or with: knowngood upload --waiting`,
-      );
+      throw new CommandError(`${error.message}\n${keepAll(bundles.slice(place), hub)}`);
     }
   }
   return [...uploads, ...(await sendWaiting(hub, signal))];
@@ -63,11 +60,15 @@ export function forget(id: string, hub: HubClient): void {
   rmSync(pathFor(id, hub), { force: true });
 }
 
-function keep({ id, envelope }: Bundle, hub: HubClient): void {
-  const draft = `${pathFor(id, hub)}.${process.pid}`;
-  makeFolder(folderFor(hub), 0o700);
-  writeFileSync(draft, serialiseEnvelope(envelope), { flush: true });
-  renameSync(draft, pathFor(id, hub));
+/** Gives what became of them. A disk that takes none must not hide why the hub did not. */
+function keepAll(bundles: Bundle[], hub: HubClient): string {
+  try {
+    makeFolder(folderFor(hub), 0o700);
+    for (const { id, envelope } of bundles) writeWhole(pathFor(id, hub), serialiseEnvelope(envelope));
+  } catch (error) {
+    return `Nothing waits for the next upload (${messageOf(error)}). Repeat this one later.`;
+  }
+  return `Kept ${plural(bundles.length, "bundle")} to go with the next upload to this hub, or with: knowngood upload --waiting`;
 }
 
 /** One for each hub: the user agreed to send these to that hub and no other. */

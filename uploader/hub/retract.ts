@@ -3,7 +3,7 @@ import { serialiseEnvelope } from "../../schema/envelope.ts";
 import { RETRACTION } from "../../schema/record.ts";
 import { sealDocument } from "../../schema/signed.ts";
 import { plural } from "../../web/format.ts";
-import { loadKey } from "../bundle/key.ts";
+import { loadKey, loadOwnKey } from "../bundle/key.ts";
 import { CommandError } from "../errors.ts";
 import { askYesNo, canAsk } from "../terminal/prompt.ts";
 import { type HubClient, RefusedError } from "./client.ts";
@@ -18,12 +18,13 @@ export interface Withdrawal {
 
 /** Withdraws a bundle, named by its ID, its page or its file, or all the bundles of a run. */
 export async function retract(reference: string, hub: HubClient, yes: boolean): Promise<Withdrawal[]> {
+  const waiting = listWaiting(hub);
+  // A laptop that only carries other machines' bundles has no key, and may still call back one that it has not sent.
+  const key = waiting.length > 0 ? loadKey() : loadOwnKey();
   const named = parseHash(reference);
   const ids = named ? [named] : (await readBundles(reference)).map(({ id }) => id);
   const question = `Retract ${plural(ids.length, "bundle")} from ${hub.address}? It can never be uploaded there again.`;
   if (!yes && canAsk() && !(await askYesNo(question))) throw new CommandError("Nothing was retracted.");
-  const key = loadKey();
-  const waiting = listWaiting(hub);
   for (const id of ids) forget(id, hub);
   const withdrawals: Withdrawal[] = [];
   for (const id of ids) {

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { isMap, isPair, isScalar, parseDocument, visit } from "yaml";
 import { z } from "zod";
@@ -11,6 +11,7 @@ import { renderPage } from "../../web/report/page.tsx";
 import { InputError } from "../errors.ts";
 import { makeFolder } from "../state/folders.ts";
 import { readUserText } from "../state/user-file.ts";
+import { writeWhole } from "../state/whole-file.ts";
 import { renderCsv } from "./csv.ts";
 import { findIn, runsOf, toJson } from "./formats.ts";
 import { findRunFile, type OpenRun } from "./runs.ts";
@@ -49,7 +50,7 @@ export async function writeReport(opened: OpenRun[], folder: string): Promise<st
   refuseToOverwrite(folder, Object.keys(files));
   makeFolder(folder);
   return Object.entries(files).map(([name, text]) => {
-    writeFileSync(join(folder, name), text);
+    writeWhole(join(folder, name), text);
     return join(folder, name);
   });
 }

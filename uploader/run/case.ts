@@ -1,5 +1,5 @@
 import type { Seat } from "../cluster/seat.ts";
-import { ask } from "../engine/connect.ts";
+import { assertAnswers } from "../engine/connect.ts";
 import { CommandError, messageOf } from "../errors.ts";
 import type { Case } from "../plan/case.ts";
 import { isOnHost } from "../plan/stack.ts";
@@ -56,10 +56,6 @@ async function whenReady<Value>(
 /** An engine that refuses one container is still there for the next. One that is gone stops the run. */
 async function isEngineAnswer({ containers }: Session, error: unknown): Promise<boolean> {
   if (!("engine" in containers) || !(error instanceof Error) || "path" in error) return false;
-  try {
-    await ask(containers.engine.client, "/_ping");
-    return true;
-  } catch {
-    throw new CommandError(`The container engine stopped answering (${error.message}). Start it again.`);
-  }
+  await assertAnswers(containers.engine);
+  return true;
 }

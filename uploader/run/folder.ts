@@ -1,13 +1,15 @@
 import { randomBytes } from "node:crypto";
-import { appendFileSync, existsSync, readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { z } from "zod";
 import { tryParseJson } from "../../schema/json.ts";
-import { JournalEntry, type LocalResult, RUN_FORMAT, type Run, RunHeader } from "../../schema/run.ts";
+import { type JournalEntry, type LocalResult, RUN_FORMAT, type Run, RunHeader } from "../../schema/run.ts";
 import { CommandError, InputError, NewerFormatError } from "../errors.ts";
 import { suggest } from "../profiles/yaml.ts";
 import { makeFolder } from "../state/folders.ts";
 import { statePath } from "../state/paths.ts";
+import { naming } from "../state/whole-file.ts";
+import { appendToJournal, readJournal, repairJournal, toJournalLine } from "./journal.ts";
 
 /** The private record of a run. Whatever is written has reached the disk before the run goes on. */
 export class RunFolder {
@@ -16,14 +18,21 @@ export class RunFolder {
     readonly header: RunHeader,
   ) {}
 
-  /** A file's content is text, or a value to write as JSON. */
-  static create(header: RunHeader, files: Record<string, string | object>): RunFolder {
+  /** The run appears whole or not at all. A file's content is text, or a value to write as JSON. */
+  static create(header: RunHeader, files: Record<string, string | object>, entries: JournalEntry[] = []): RunFolder {
     const path = statePath("data", "runs", header.id);
-    makeFolder(join(path, "logs"), 0o700);
-    // run.json comes last: a folder without it is not a run.
-    for (const [name, content] of Object.entries({ ...files, "journal.jsonl": "", "run.json": header })) {
-      const text = typeof content === "string" ? content : `${JSON.stringify(content, null, 2)}\n`;
-      writeFileSync(join(path, name), text, { flush: true });
+    const draft = statePath("data", "runs", `.${header.id}`);
+    const all = { ...files, "journal.jsonl": entries.map(toJournalLine).join(""), "run.json": header };
+    makeFolder(join(draft, "logs"), 0o700);
+    try {
+      for (const [name, content] of Object.entries(all)) {
+        const text = typeof content === "string" ? content : `${JSON.stringify(content, null, 2)}\n`;
+        writeFileSync(join(draft, name), text, { flush: true });
+      }
+      renameSync(draft, path);
+    } catch (error) {
+      rmSync(draft, { recursive: true, force: true });
+      throw naming(path, error);
     }
     return new RunFolder(path, header);
   }
@@ -31,35 +40,33 @@ export class RunFolder {
   /** Opens a run by ID, by the start or end of an ID, or by path. The default is the latest. */
   static open(reference = "latest"): RunFolder {
     const path = locateRun(reference);
-    const text = readFileSync(join(path, "run.json"), "utf8");
+    const text = readIfThere(join(path, "run.json")).trim();
     const format = tryParseJson(z.object({ format: z.int() }), text)?.format ?? 0;
     if (format > RUN_FORMAT)
       throw new NewerFormatError(`${path} is a run of format ${format}. Upgrade Knowngood to open it.`);
     const header = tryParseJson(RunHeader, text);
-    if (!header) throw new CommandError(`${join(path, "run.json")} is damaged. Restore it, or name another run.`);
+    if (!header)
+      throw new CommandError(`${join(path, "run.json")} is damaged or missing. Restore it, or name another run.`);
     return new RunFolder(path, header);
   }
 
   append(entry: JournalEntry): void {
-    // A result that could not be read back would make the whole run unreadable.
-    appendFileSync(this.journalPath, `${JSON.stringify(JournalEntry.parse(entry))}\n`, { flush: true });
+    appendToJournal(this.journalPath, entry);
   }
 
   journal(): JournalEntry[] {
-    // What follows the last line feed is a write that a crash cut short.
-    const lines = readFileSync(this.journalPath, "utf8").split("\n").slice(0, -1);
-    return lines.map((line, index) => {
-      const entry = tryParseJson(JournalEntry, line);
-      if (entry) return entry;
-      throw new CommandError(
-        `${this.journalPath}:${index + 1} is damaged. Delete that line to keep the other results.`,
-      );
-    });
+    return readJournal(this.journalPath);
   }
 
-  /** Drops a half-written last line, so that the next entry starts on its own. */
+  /** Makes the folder fit to go on in. Logs are large, so people delete them. */
   repair(): void {
-    truncateSync(this.journalPath, readFileSync(this.journalPath).lastIndexOf("\n") + 1);
+    repairJournal(this.journalPath);
+    makeFolder(join(this.path, "logs"), 0o700);
+  }
+
+  /** The text of one of its files. One that is missing is as damaged as one that is empty. */
+  readFile(name: string): string {
+    return readIfThere(join(this.path, name));
   }
 
   read(): Run {
@@ -90,11 +97,20 @@ export function newRunId(time: Date): string {
 /** Oldest first. */
 export function listRunIds(): string[] {
   const folder = statePath("data", "runs");
-  return (existsSync(folder) ? readdirSync(folder) : []).filter((id) => isRun(join(folder, id))).sort();
+  return (existsSync(folder) ? readdirSync(folder) : [])
+    .filter((id) => !id.startsWith(".") && isRun(join(folder, id)))
+    .sort();
 }
 
+/** A run that has lost its header still counts, or an earlier one would silently be taken for the latest. */
 function isRun(path: string): boolean {
-  return existsSync(join(path, "run.json")) && statSync(join(path, "run.json")).size > 0;
+  return ["run.json", "journal.jsonl"].some(
+    (name) => existsSync(join(path, name)) && statSync(join(path, name)).size > 0,
+  );
+}
+
+function readIfThere(path: string): string {
+  return existsSync(path) ? readFileSync(path, "utf8") : "";
 }
 
 function locateRun(reference: string): string {

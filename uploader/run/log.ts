@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { LogClassifier } from "../diagnose/classifier.ts";
 import type { OutputStream } from "../execute/executor.ts";
 import { LineSplitter } from "../execute/lines.ts";
+import { naming } from "../state/whole-file.ts";
 
 /** A protocol line holds up to 1,000 samples of a few metrics. */
 const MAX_LINE = 256 * 1024;
@@ -19,6 +20,7 @@ export interface LogOptions {
 /** The full output of a build or a case. It goes to disk and through the classifier as it comes, and is not kept. */
 export class CaseLog {
   readonly classifier = new LogClassifier();
+  private readonly path: string;
   private readonly file: number;
   private readonly streams: Record<OutputStream, { lines: LineSplitter; redactor: Redactor }>;
   private isClosed = false;
@@ -29,7 +31,8 @@ export class CaseLog {
     readonly name: string,
     private readonly options: LogOptions,
   ) {
-    this.file = openSync(join(folder, name), "a", 0o600);
+    this.path = join(folder, name);
+    this.file = openSync(this.path, "a", 0o600);
     const open = (stream: OutputStream): { lines: LineSplitter; redactor: Redactor } => ({
       redactor: new Redactor(options.secrets ?? []),
       lines: new LineSplitter((line) => {
@@ -74,7 +77,7 @@ export class CaseLog {
     try {
       appendFileSync(this.file, data);
     } catch (error) {
-      this.options.onError(error);
+      this.options.onError(naming(this.path, error));
     }
   }
 }

@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { execa } from "execa";
@@ -17,14 +16,21 @@ import { askChoice, canAsk } from "../terminal/prompt.ts";
 import { printable } from "../terminal/text.ts";
 import type { RunFolder } from "./folder.ts";
 import { failedWith } from "./outcome.ts";
+import { hashSuite } from "./provenance.ts";
 import { toResults } from "./results.ts";
 
 /** Plans a run's own suite again, as it was when the run began. */
 export function planAgain(folder: RunFolder): Promise<Plan> {
-  const { name, path } = folder.header.suite;
-  const scope = tryParseJson(Scope, readFileSync(join(folder.path, "scope.json"), "utf8"));
-  if (!scope) throw new CommandError(`${join(folder.path, "scope.json")} is damaged. Start a new run.`);
-  const text = readFileSync(join(folder.path, "suite.yaml"), "utf8");
+  const { name, path, sha256 } = folder.header.suite;
+  const damaged = (file: string): CommandError =>
+    new CommandError(
+      `${join(folder.path, file)} is damaged or missing, so this run cannot go on. Restore it, or start a new run. The finished results can still be reported and uploaded.`,
+    );
+  const scope = tryParseJson(Scope, folder.readFile("scope.json").trim());
+  if (!scope) throw damaged("scope.json");
+  const text = folder.readFile("suite.yaml");
+  // A suite that is cut short may well be valid, and the run would then end without its last cases.
+  if (text === "" || (sha256 !== undefined && sha256 !== hashSuite(text))) throw damaged("suite.yaml");
   return makePlan(
     { text, path: path ?? shippedPath("profiles", "suites", `${name}.yaml`), isShipped: path === null },
     scope,

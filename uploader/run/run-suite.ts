@@ -1,9 +1,9 @@
 import { toTimestamp } from "../../schema/identifiers.ts";
 import type { Leader } from "../cluster/leader.ts";
 import { RankLost } from "../cluster/team.ts";
-import { checkEngineChoice, type EngineSearch, findEngine } from "../engine/connect.ts";
+import { assertAnswers, checkEngineChoice, type EngineSearch, findEngine } from "../engine/connect.ts";
 import { removeOrphans } from "../engine/containers.ts";
-import { Interrupt } from "../errors.ts";
+import { CommandError, Interrupt } from "../errors.ts";
 import { assertIsThisMachine, type Plan } from "../plan/plan.ts";
 import { isOnHost } from "../plan/stack.ts";
 import { isLocked, type Release } from "../state/lock.ts";
@@ -65,6 +65,10 @@ export async function runPlan(plan: Plan, options: RunOptions, resumed?: RunFold
     const folder = resumed ?? (await startRunFolder(plan, engine, options.leader?.nodes));
     if (!resumed) locks.push(await claim(`run/${folder.header.id}`, "Another run took this run's ID. Try again."));
     return { folder, stopped: await runInFolder({ ...plan, cases }, folder, search, options) };
+  } catch (error) {
+    // The socket's own error does not say whose socket it is.
+    if (engine && !(error instanceof CommandError)) await assertAnswers(engine);
+    throw error;
   } finally {
     await engine?.close();
     for (const release of locks) release();
@@ -95,16 +99,24 @@ async function runInFolder(
     return null;
   } catch (error) {
     session.progress.end();
-    if (error instanceof Interrupt || error instanceof OutOfTime || error instanceof RankLost) {
-      // Without this, a reboot before the resume would look like a crash of the case that was running.
-      folder.append({ event: "stopped", time: toTimestamp(new Date()) });
-      if (error instanceof RankLost) return "rank-lost";
-      return error instanceof Interrupt ? "interrupted" : "max-time";
-    }
+    noteStop(folder);
+    if (error instanceof RankLost) return "rank-lost";
+    if (error instanceof Interrupt) return "interrupted";
+    if (error instanceof OutOfTime) return "max-time";
     tell(`The finished results are kept. Go on with: knowngood run --resume ${folder.header.id}`);
     throw error;
   } finally {
     clearTimeout(deadline);
     tools.kernelLog.close();
+  }
+}
+
+/** Without this, a reboot before the resume would look like a crash of the case that was running. */
+function noteStop(folder: RunFolder): void {
+  try {
+    folder.repair();
+    folder.append({ event: "stopped", time: toTimestamp(new Date()) });
+  } catch {
+    // The disk may be why the run stopped, and that is the error to show.
   }
 }

@@ -1,0 +1,60 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { user, writeFiles } from "../support/cli.ts";
+import { BUSYBOX, ENGINES, useEngine } from "../support/engines.ts";
+import type { TestEngine } from "../support/start-engine.ts";
+import { eventually } from "../support/wait.ts";
+import { expectRefusal, impatience, outline } from "./support.ts";
+
+/** Sends the engine a signal during the second of three cases, and resumes the run once `revive` is done. */
+async function strike(engine: TestEngine, signal: NodeJS.Signals, revive: () => unknown, timeout = 600) {
+  const me = user({ KNOWNGOOD_ENGINE: engine.socket });
+  // Asked to end, it fails as a broken stack would.
+  const command = `trap 'exit 1' TERM; test -e "$KNOWNGOOD_SUITE/go" || { echo "wait"ing; sleep 600 & wait; }`;
+  const workloads = ["true", command, "true"].map((command, n) => ({
+    id: `case-${n}`,
+    command,
+    ...(n === 1 && { timeout }),
+  }));
+  const suite = me.suite({ stacks: [{ image: BUSYBOX, backend: "cpu" }], workloads });
+  const running = me.run(["run", suite], { env: impatience(join(me.folder, "struck")) });
+  const id = await eventually(() => {
+    const [run] = readdirSync(join(me.home, "runs")).filter((name) => !name.startsWith("."));
+    const log = readdirSync(join(me.home, "runs", run, "logs")).find((name) => name.startsWith("case-1"));
+    expect(readFileSync(join(me.home, "runs", run, "logs", log), "utf8")).toContain("waiting");
+    return run;
+  });
+  engine.signal(signal);
+  writeFiles(me.folder, { struck: "" });
+  const ended = await running;
+  await revive();
+  expectRefusal(
+    ended,
+    1,
+    new RegExp(`run --resume ${id}\n.*engine at ${engine.socket} stopped answering.*Start it again`),
+  );
+
+  writeFiles(me.folder, { "suites/go": "" });
+  expect(outline(await me.json(["run", "--resume"]))).toEqual(["case-0 pass", "case-1 pass", "case-2 pass"]);
+  expect(await engine.client.listContainers({ all: true })).toEqual([]);
+}
+
+describe.each(ENGINES)("%s", (kind) => {
+  const getEngine = useEngine(kind);
+
+  // Podman's service leaves its containers running when it is told to end, and Docker's ends them.
+  test("that ends in mid-run condemns no stack", { timeout: 300_000 }, async (context) => {
+    const engine = await getEngine(context);
+    await strike(engine, kind === "docker" ? "SIGTERM" : "SIGKILL", engine.restart);
+  });
+
+  test.runIf(kind === "podman")(
+    "that hangs is not taken for a case that does",
+    { timeout: 300_000 },
+    async (context) => {
+      const engine = await getEngine(context);
+      await strike(engine, "SIGSTOP", () => engine.signal("SIGCONT"), 4);
+    },
+  );
+});
