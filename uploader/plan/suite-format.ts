@@ -56,7 +56,7 @@ export type WorkloadEntry = z.infer<typeof WorkloadEntry>;
 const Selection = z.record(z.string(), Value).describe("Keys are stack, workload and the names of axes.");
 
 /** What can make a run exit with 3. */
-export const CONDITIONS = ["fail", "error", "floor", "outlier", "missing"] as const;
+export const CONDITIONS = ["fail", "error", "floor", "known-floor", "outlier", "missing"] as const;
 
 const ProfilerEntry = z.strictObject({
   id: z.string(),

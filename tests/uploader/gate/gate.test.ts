@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { checkGate } from "../../../uploader/gate/gate.ts";
+import { checkGate, describeViolations, listUnjudged } from "../../../uploader/gate/gate.ts";
 import { makePlan, Scope } from "../../../uploader/plan/plan.ts";
 import { findSuite } from "../../../uploader/plan/suite.ts";
 import { failedWith, skipped } from "../../../uploader/run/outcome.ts";
@@ -32,7 +32,7 @@ const HEALTHY = {
   ],
 };
 
-async function accept(gpus = mesh(8), alter = (_planned, outcome) => outcome) {
+async function accept(gpus = mesh(8), alter = (_planned, outcome) => outcome, failOn: string[] = []) {
   const plan = await makePlan(await findSuite("acceptance"), Scope.parse({ sysroot: makeSysroot({}, gpus) }));
   const results = plan.cases.flatMap((planned) => {
     const outcome = planned.skip
@@ -40,13 +40,16 @@ async function accept(gpus = mesh(8), alter = (_planned, outcome) => outcome) {
       : alter(planned, { status: "pass", measurements: HEALTHY[planned.workload.id](planned) });
     return toResults(planned, outcome, {}, plan);
   });
-  const violations = checkGate({ conditions: plan.suite.failOn }, { setup: plan.setup, results, complete: true }, plan);
-  return { results, found: [...new Set(violations.map(({ condition, message }) => `${condition}: ${message}`))] };
+  const gate = { conditions: [...plan.suite.failOn, ...failOn] };
+  const violations = checkGate(gate, { setup: plan.setup, results, complete: true }, plan);
+  const said = describeViolations(violations, listUnjudged(gate, plan)).join("\n");
+  return { results, said, found: [...new Set(violations.map(({ condition, message }) => `${condition}: ${message}`))] };
 }
 
 describe("the acceptance suite", () => {
   test("accepts a healthy node, within 1% of the floor, and gives percent of peak", async () => {
-    const { found, results } = await accept();
+    const { found, results, said } = await accept();
+    expect(said).toBe("\nAccepted.");
     expect(found).toEqual([]);
     const percent = (id: string) =>
       results.find(({ workload, status }) => workload === id && status === "pass").percentOfPeak;
@@ -92,10 +95,40 @@ describe("the acceptance suite", () => {
     ]);
   });
 
+  test("on GPUs without floors, judges all else and says so, unless floors are demanded", async () => {
+    const mi325x = mesh(8).map((gpu) => ({ ...gpu, device: 0x74a5 }));
+    expect(await accept(mi325x)).toMatchObject({
+      found: [],
+      said: expect.stringMatching(/Accepted, with speeds not judged\n.*GPU 0,1,2,3,4,5,6,7 has no floors/),
+    });
+    expect((await accept(mi325x, undefined, ["floor"])).found).toEqual(["floor: No GPU here has floors."]);
+    const { found } = await accept(mi325x, ({ workload, gpus }, outcome) => {
+      if (workload.id === "stream" && gpus[0] === 5) outcome.measurements[0].samples.bandwidth_gbps = [3000];
+      return outcome;
+    });
+    expect(found).toEqual([expect.stringMatching(/^outlier: stream copy .*GPU 5: 3,000/)]);
+  });
+
+  test("on GPUs with floors, rejects a run that measured nothing to hold against them", async () => {
+    const { found } = await accept(mesh(8), (_planned, outcome) => {
+      for (const { params } of outcome.measurements) Object.assign(params, { arrayMib: 64, bytes: 1024 });
+      return outcome;
+    });
+    expect(found).toEqual([expect.stringMatching(/^floor: Nothing that has a floor was measured/)]);
+  });
+
   test("rejects a machine without a GPU, with status 3", async () => {
     const { exitCode, stdout } = await user().run(["run", "acceptance", "--sysroot", makeSysroot({}, [])]);
     expect([exitCode, stdout]).toEqual([3, expect.stringMatching(/Not accepted[\s\S]*No GPU was found/)]);
   });
+});
+
+test("no gate passes a run in which every case was skipped", async () => {
+  const plan = await makePlan(await findSuite("collectives"), Scope.parse({ sysroot: makeSysroot({}, []) }));
+  const results = plan.cases.flatMap((planned) => toResults(planned, skipped("no-gpu", ""), {}, plan));
+  expect(checkGate({ conditions: ["fail", "error"] }, { setup: plan.setup, results, complete: true }, plan)).toEqual([
+    { condition: "incomplete", message: "Every case was skipped." },
+  ]);
 });
 
 test("a baseline gates on what broke or slowed, and a mistake in --fail-on costs no run", async () => {
