@@ -7,9 +7,18 @@
 #SBATCH --exclusive
 #SBATCH --time=00:30:00
 
+# A folder for this job, since in a shared home the latest run may be another job's.
+folder=$SLURM_SUBMIT_DIR/knowngood-$SLURM_JOB_ID
+
+# Rank 0 runs on this node, whose name in Slurm need not be a host name.
+address=$(sinfo --noheader --nodes="$SLURMD_NODENAME" --format=%o | head -n 1)
+export KNOWNGOOD_COORDINATOR=${KNOWNGOOD_COORDINATOR:-$address}
+
 # One task for each GPU, and every task sees all GPUs of its node: --gpus-per-task would cut the links between them.
 # Rank 0 keeps the one run. The others print nothing.
-srun --gpu-bind=none knowngood run collectives --fail-on fail,error
+KNOWNGOOD_HOME=$folder srun --gpu-bind=none knowngood run collectives --fail-on fail,error
+status=$?
 
 # The nodes may have no network. Upload this file from a machine that has.
-knowngood bundle --out "$SLURM_SUBMIT_DIR"
+if [ -d "$folder/runs" ]; then knowngood bundle "$folder"/runs/* --out "$folder" || exit; fi
+exit "$status"

@@ -1,4 +1,4 @@
-import { once } from "node:events";
+import { once, setMaxListeners } from "node:events";
 import { connect, createServer, type Socket } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
@@ -58,6 +58,8 @@ export class Peer {
   }
 
   async receive<Value>(schema: z.ZodType<Value>, signal: AbortSignal): Promise<Value> {
+    // Rank 0 waits for all the others on one signal, which Node would take for a leak.
+    setMaxListeners(0, signal);
     while (this.inbox.length === 0) {
       this.lost.throwIfAborted();
       signal.throwIfAborted();
@@ -121,14 +123,19 @@ export async function gatherRanks<Greeting extends { rank: number }>(
 /** Rank 0 may start later than this one. */
 export async function reachLeader(launch: Launch, signal: AbortSignal): Promise<Peer> {
   const { host, port } = launch.coordinator();
+  let cause: string | undefined;
   for (const deadline = Date.now() + PATIENCE_SECONDS * 1000; Date.now() < deadline; await sleep(200)) {
     const socket = connect(port, host);
-    const isUp = await within(once(socket, "connect"), 5, signal).catch(() => undefined);
+    const isUp = await within(once(socket, "connect"), 5, signal).catch((error: unknown) => {
+      cause = codeOf(error);
+    });
     if (isUp) return Object.assign(new Peer(socket), { name: `Rank 0 at ${host}:${port}` });
     socket.destroy();
     signal.throwIfAborted();
   }
-  throw new RankLost(
-    `Rank 0 did not answer at ${host}:${port} within ${PATIENCE_SECONDS} s. Check the firewall and KNOWNGOOD_COORDINATOR.`,
-  );
+  // Slurm's name for a node need not be a host name.
+  const advice = ["ENOTFOUND", "EAI_AGAIN"].includes(cause ?? "")
+    ? "This node cannot look up that name. Set KNOWNGOOD_COORDINATOR to the address of rank 0."
+    : "Check the firewall and KNOWNGOOD_COORDINATOR.";
+  throw new RankLost(`Rank 0 did not answer at ${host}:${port} within ${PATIENCE_SECONDS} s. ${advice}`);
 }

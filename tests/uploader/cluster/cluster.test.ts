@@ -2,8 +2,10 @@ import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { z } from "zod";
 import { detectLaunch, firstHost } from "../../../uploader/cluster/launcher.ts";
+import { gatherRanks, reachLeader } from "../../../uploader/cluster/team.ts";
 import { user } from "../../support/cli.ts";
 import { dpkgStatus, MI300X, makeSysroot } from "../../support/sysroot.ts";
 import { eventually, isRunning } from "../../support/wait.ts";
@@ -122,6 +124,16 @@ test("a taken port and a rank that never comes are named", async () => {
   expect(await alone).toMatchObject({ exitCode: 1, stderr: expect.stringContaining("Rank 1, 2 did not reach") });
 });
 
+test("a coordinator whose name is unknown is not blamed on the firewall", async () => {
+  // A name with an empty label fails without a query being sent.
+  const me = user({ KNOWNGOOD_COORDINATOR: "no..name", KNOWNGOOD_RANK_TIMEOUT: "0.2" });
+  const env = { SLURM_PROCID: "1", SLURM_LOCALID: "1", SLURM_STEP_NUM_TASKS: "2" };
+  expect(await me.run(["run", "collectives"], { env })).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining("cannot look up that name"),
+  });
+});
+
 test("each launcher's variables are read, and a batch script is not a launch", () => {
   const place = (env: Record<string, string>) => {
     const found = detectLaunch(env);
@@ -147,4 +159,24 @@ test("each launcher's variables are read, and a batch script is not a launch", (
   expect(() => place({ ...mpi, OMPI_COMM_WORLD_LOCAL_SIZE: "1" })).toThrow("KNOWNGOOD_COORDINATOR");
   expect(place({ SLURM_PROCID: "0", SLURM_NTASKS: "16", SLURM_LOCALID: "0" })).toBeUndefined();
   expect(["a,b", "r[1-2]n[03,05]-ib,x", undefined].map(firstHost)).toEqual(["a", "r1n03-ib", undefined]);
+});
+
+test("rank 0 gathers sixteen ranks without a warning", async () => {
+  const { server, port } = await listen();
+  server.close();
+  const warned = vi.spyOn(process, "emitWarning");
+  const { signal } = new AbortController();
+  const place = (rank: number) => ({
+    rank,
+    size: 16,
+    localRank: rank,
+    coordinator: () => ({ host: "127.0.0.1", port }),
+  });
+  const gathering = gatherRanks(place(0), z.object({ rank: z.int() }), signal);
+  const ranks = Array.from({ length: 15 }, (_, index) => index + 1);
+  const leaders = await Promise.all(ranks.map((rank) => reachLeader(place(rank), new AbortController().signal)));
+  for (const [index, leader] of leaders.entries()) leader.send({ rank: ranks[index] });
+  expect((await gathering).map(({ greeting }) => greeting.rank)).toEqual(ranks);
+  for (const leader of leaders) leader.close();
+  expect(warned).not.toHaveBeenCalled();
 });
