@@ -1,4 +1,5 @@
 import type { CellVerdict, MatrixCell } from "./api.ts";
+import { UNKNOWN } from "./cell.ts";
 import { compareText, groupBy, unique } from "./collections.ts";
 import { subjectKey } from "./matrix.ts";
 import { compareFirmware, compareKernels, compareVersions, firmwareDate, kernelSeries } from "./versions.ts";
@@ -83,7 +84,7 @@ export function foldNightlies(verdicts: readonly CellVerdict[]): CellVerdict[][]
 
 const ORDERS: Record<Dimension, (left: string, right: string) => number> = {
   kernel: (left, right) => compareKernels(right, left),
-  firmware: (left, right) => compareFirmware(right, left),
+  firmware: (left, right) => Number(left === UNKNOWN) - Number(right === UNKNOWN) || compareFirmware(right, left),
   stack: compareVersions,
 };
 

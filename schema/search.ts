@@ -24,7 +24,7 @@ const CHIPS: Record<string, string> = {
 /** A version that follows one of these names is no kernel's. */
 const OTHER_VERSION = /\b(?:rocm|hip|mesa|python|pytorch|torch|ubuntu|debian|rhel)[ -]?v?\d+\.[\d.]+/gi;
 /** `uname -a` has the host's name before the release, and the build after it. */
-const UNAME = /\bLinux \S+ (\d\S*) #.*?(?:GNU\/Linux|$)/;
+const UNAME = /\bLinux \S{1,64} (\d\S{0,63}) #.{0,200}?(?:GNU\/Linux|$)/;
 
 /** Reads a GPU's name or PCI ID, a kernel release and a firmware version, in any order and among other words. */
 export function search<Gpu extends Model>(
@@ -54,6 +54,6 @@ export function search<Gpu extends Model>(
 }
 
 function toTerms(text: string): string[] {
-  const terms = text.toLowerCase().match(/[\da-f]{4}:[\da-f]{4}|\d+(?=xt)|gfx\w+|\d\w*|rx|[a-z]\w*/g) ?? [];
+  const terms = text.toLowerCase().match(/[\da-f]{4}:[\da-f]{4}|\d{1,6}(?=xt)|gfx\w+|\d\w*|rx|[a-z]\w*/g) ?? [];
   return terms.filter((term) => !FILLER.has(term));
 }

@@ -28,7 +28,7 @@ export function BundlePage(props: { bundle: BundleDetail; speeds: ListedSpeed[];
     .filter(({ status }) => status !== "skip")
     .sort((left, right) => Number(right.gpu === lead?.gpu) - Number(left.gpu === lead?.gpu));
   const skips = bundle.results.filter(({ status }) => status === "skip");
-  const description = `${bundle.counts.pass} passed and ${bundle.counts.fail} failed, ${bundle.origin} on ${formatTime(run.time)}.`;
+  const description = `${bundle.counts.pass} passed and ${bundle.counts.fail} failed on ${formatTime(run.time)} (${bundle.origin}).`;
   return (
     <Layout
       title={title}
@@ -38,7 +38,8 @@ export function BundlePage(props: { bundle: BundleDetail; speeds: ListedSpeed[];
       <h1>{title}</h1>
       <p class="lead">
         <StatusCounts counts={bundle.counts} />{" "}
-        {`${bundle.origin} on ${formatTime(run.time)}, with ${describeSetup({ firmware: lead?.firmware ?? "unknown" })}`}
+        {`${bundle.origin} · ran on ${formatTime(run.time)} · ${describeSetup({ firmware: lead?.firmware ?? "unknown" })}`}
+        {run.parts > 1 && ` · part ${run.part} of ${run.parts}`}
       </p>
       {[...groupBy(ran, ({ gpu }) => gpu)].map(([gpu, own]) => {
         const name = cells.find((it) => it.gpu === gpu)?.name ?? gpu;

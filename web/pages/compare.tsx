@@ -43,7 +43,7 @@ export function ComparePage({ bundles }: { bundles: BundleDetail[] }): Html {
             <h2>
               <a href={`/bundles/${id}`}>{`${SIDES[side]}: ${leadingCell(cells)?.name}`}</a>
             </h2>
-            <small>{`${origin} on ${formatTime(run.time)}`}</small>
+            <small>{`${origin} · ran on ${formatTime(run.time)}`}</small>
             <details>
               <summary>Its whole setup</summary>
               <SetupFacts setup={setup} />

@@ -98,7 +98,8 @@ export function GpuPage(props: MatrixPageProps): Html {
               {view === "firmware-stack" &&
                 (matrix.next || values.cursor
                   ? ` A box counts them on each tested kernel from ${matrix.items.at(-1)?.kernel} to ${matrix.items[0]?.kernel}.`
-                  : " A box counts them on each kernel that was tested.")}
+                  : " A box counts them on each kernel that was tested.")}{" "}
+              <a href="/method">How verdicts are made</a>.
             </small>
           </>
         ) : (

@@ -46,21 +46,24 @@ export function MethodPage(): Html {
         <p class="lead">How uploads become a matrix.</p>
         <h2>Verdicts</h2>
         <p>
-          A setup is a GPU model, a kernel release and a firmware package. A verdict belongs to one workload on one
-          stack in one setup. Each machine's latest run counts, a key votes as most of its machines do, and the votes
-          decide.
+          A setup is a GPU model, a kernel release and a firmware package: what a container cannot change. A stack is
+          the software above it, such as a ROCm release or a Vulkan driver, and a workload is a program that is run and
+          checked. A verdict belongs to one workload on one stack in one setup. Each machine's latest run counts, a key
+          votes as most of its machines do, and the votes decide.
         </p>
         <Legend />
         <p>
           Only the best evidence that is present decides: measured by a trusted key, then measured by any key, then
           published by a cited source, then imported. A verdict is confirmed when a trusted key, or more than one key,
-          stands behind it. <a href="/trust">How far to trust that</a>.
+          stands behind it, and unchecked when the program ran but nobody compared its output with a known answer.{" "}
+          <a href="/trust">How far to trust that</a>.
         </p>
         <h2>Ranges</h2>
         <p>
           Neighbouring versions fold into one row where they were tested side by side and never differ in a verdict or
           an advisory. Kernels fold only within a series. A range says nothing of a version in it that nobody tested,
-          and a box that rests on only some of its row's versions says so.
+          and a box that rests on only some of its row's versions says so. A nightly's dates fold in the same way on a
+          setup's page.
         </p>
         <h2>The recommended setup</h2>
         <p>

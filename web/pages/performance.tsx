@@ -1,5 +1,5 @@
 import type { CellVerdict, ListedSpeed, Page } from "../../schema/api.ts";
-import { compareText, describeRecord, groupBy, recordKey, unique } from "../../schema/collections.ts";
+import { describeRecord, recordKey, unique } from "../../schema/collections.ts";
 import { isNightly } from "../../schema/folding.ts";
 import { subjectKey } from "../../schema/matrix.ts";
 import { measureOf, type Ranking, sizeOf } from "../../schema/ranking.ts";
@@ -11,15 +11,13 @@ import { FIRMWARE, type Field, Filters, KERNEL, More } from "../components/filte
 import { GpuFrame } from "../components/gpu-frame.tsx";
 import { type Html, Table } from "../components/layout.tsx";
 import { SYMBOLS } from "../components/marks.tsx";
-import { describeSetup, formatFirmware, formatMetric, formatNumber, plural } from "../format.ts";
+import { describeMeasure, Measures } from "../components/measures.tsx";
+import { describeSetup, formatFirmware, formatMetric, formatNumber, formatSize, plural } from "../format.ts";
 import { cellLink, link, listLinks } from "../links.ts";
 import { WORKLOADS } from "../shipped.ts";
 import type { GpuProps } from "./gpu.tsx";
 
 const MAX_BARS = 30;
-const OPEN_UP_TO = 8;
-/** Parameters whose values need no name. */
-const SELF_EXPLAINING = ["op", "model", "dtype"];
 
 interface PerformanceProps extends GpuProps, Pick<Ranking, "ranked"> {
   /** All that could be ranked. */
@@ -56,7 +54,7 @@ export function PerformancePage(props: PerformanceProps): Html {
               <h2>{`${followed.workload}: ${ranked.length > 1 ? "the fastest stack first" : "one stack so far"}`}</h2>
               <p>
                 <a href={cellLink(followed)}>{describeSetup(followed)}</a>
-                <small>{describeMeasure(followed, Object.keys(followed.params))}</small>
+                <small>{describeMeasure(followed)}</small>
               </p>
               <Speeds title="Stacks" speeds={ranked} labelOf={describeStack} warningOf={warningOf} />
               {ranked.length > 1 && ranked.some(({ submitters }) => submitters === 1) && (
@@ -93,67 +91,6 @@ export function PerformancePage(props: PerformanceProps): Html {
   );
 }
 
-/** What can be compared, by workload. A choice names only the parameters that set it apart. */
-function Measures(props: {
-  speeds: ListedSpeed[];
-  chosen: ListedSpeed | undefined;
-  linkTo: (measure: string) => string;
-}): Html | null {
-  const { speeds, chosen, linkTo } = props;
-  const samples = [...groupBy(speeds, measureOf)]
-    .sort(([left], [right]) => compareText(left, right))
-    .map(([, [first]]) => first);
-  if (samples.length <= (chosen ? 1 : 0)) return null;
-  return (
-    <details class="choices" open={samples.length <= OPEN_UP_TO}>
-      <summary>{`Choose among ${plural(samples.length, "measure")}`}</summary>
-      {[...groupBy(samples, ({ workload }) => workload)].map(([workload, same]) => {
-        const names = unique(same.flatMap(({ params }) => Object.keys(params)));
-        const varied = names.filter(
-          (name) => name !== "bytes" && unique(same.map(({ params }) => params[name])).length > 1,
-        );
-        return (
-          <p class="chips">
-            <b>{workload}</b>
-            {same.map((speed) => (
-              <a
-                href={linkTo(measureOf(speed))}
-                aria-current={chosen && measureOf(speed) === measureOf(chosen) ? "true" : undefined}
-              >
-                {describeMeasure(speed, varied)}
-              </a>
-            ))}
-          </p>
-        );
-      })}
-    </details>
-  );
-}
-
-function describeMeasure(speed: ListedSpeed, names: string[]): string {
-  const { workloadVersion, metric, params, devices, partition } = speed;
-  const shown = Object.entries(params).filter(([name]) => names.includes(name));
-  return [
-    ...shown.map(([name, value]) => {
-      if (name === "bytes" && typeof value === "number") return formatSize(value);
-      return typeof value === "string" && SELF_EXPLAINING.includes(name) ? value : `${name}=${value}`;
-    }),
-    devices > 1 && `${devices} GPUs`,
-    partition,
-    workloadVersion > 1 && `version ${workloadVersion}`,
-    describeMetric(metric),
-  ]
-    .filter(Boolean)
-    .join(" · ");
-}
-
-/** `bus bandwidth in GB/s`, or the unit alone where the name says no more. */
-function describeMetric(metric: string): string {
-  const unit = formatMetric(metric, 0).slice(2);
-  const quantity = metric.split("_").slice(0, -1).join(" ");
-  return quantity === "" || unit.startsWith(quantity.split(" ")[0] ?? "") ? unit : `${quantity} in ${unit}`;
-}
-
 function History({ followed, history }: { followed: ListedSpeed; history: Page<ListedSpeed> }): Html {
   const alike = history.items.filter(
     (it) => measureOf(it) === measureOf(followed) && recordKey(it.settings) === recordKey(followed.settings),
@@ -181,7 +118,7 @@ function History({ followed, history }: { followed: ListedSpeed; history: Page<L
       <h2>{`${followed.stack} across versions`}</h2>
       <p>
         {`With ${describeRecord(followed.settings) || "default settings"}`}
-        <small>{describeMeasure(followed, Object.keys(followed.params))}</small>
+        <small>{describeMeasure(followed)}</small>
       </p>
       {shown.length > 1 ? (
         <Speeds
@@ -278,9 +215,4 @@ function describeBacking({ origin, submitters, median, peak, program }: ListedSp
   return [origin === "measured" ? plural(submitters, "submitter") : origin, share, program && `build ${program}`]
     .filter(Boolean)
     .join(" · ");
-}
-
-function formatSize(bytes: number): string {
-  const power = Math.min(3, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
-  return `${formatNumber(bytes / 1024 ** power)} ${["B", "KiB", "MiB", "GiB"][power]}`;
 }

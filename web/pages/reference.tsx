@@ -205,12 +205,13 @@ function Example({ route: { method, path, name }, origin }: { route: Route; orig
   if (method !== "get") return null;
   if (path.includes("{id}"))
     return (
-      <pre>{`id=$(curl -s '${base}/bundles?limit=1' | jq -r '.items[0].id')\ncurl "${base}${path.replace("{id}", "$id")}"`}</pre>
+      <pre>{`# The latest bundle, once the hub has one\nid=$(curl -s '${base}/bundles?limit=1' | jq -r '.items[0].id')\ncurl "${base}${path.replace("{id}", "$id")}"`}</pre>
     );
   const example = `/api/v1${path}${QUERIES[path] ? `?${QUERIES[path]}` : ""}`;
   return (
     <pre>
       curl '<a href={example}>{origin + example}</a>'
+      {path === "/badge" && `\n# In Markdown: ![Knowngood](${origin}${example})`}
     </pre>
   );
 }

@@ -80,7 +80,7 @@ gpuPages.get("/:id", async (context) => {
   const isThinned = query.stack || query.workload || query.view === "firmware-stack";
   const [found, recent, digests] = await Promise.all([
     listCells(store, { ...query, limit: isThinned ? MAX_CELLS : USUAL_CELLS, maxBytes: MAX_PAGE_BYTES }),
-    listBundles(store, { gpu: query.gpu, limit: 10 }),
+    listBundles(store, { gpu: query.gpu, limit: 5 }),
     isWhole ? loadDigests(store, [query.gpu]) : undefined,
   ]);
   const matrix = keepWhole(found, ({ kernel }) => kernel);
