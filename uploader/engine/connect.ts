@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { Agent } from "node:http";
 import { release } from "node:os";
 import Docker from "dockerode";
 import { z } from "zod";
@@ -94,8 +95,7 @@ class ForeignEngine extends Error {}
 async function connect(address: string): Promise<Engine> {
   const socket = address.replace(/^unix:\/\//, "");
   if (socket.includes("://")) throw new ForeignEngine("The engine is not on a local socket.");
-  // dockerode would otherwise take a host and TLS options from the environment.
-  const client = new Docker({ socketPath: socket, host: undefined, protocol: "http" });
+  const client = openClient(socket);
   if (!existsSync(socket)) throw Object.assign(new Error(`${socket} does not exist`), { code: "ENOENT" });
   const version = VersionAnswer.parse(await ask(client, "/version"));
   const info = InfoAnswer.parse(await ask(client, "/info"));
@@ -116,6 +116,11 @@ async function connect(address: string): Promise<Engine> {
   };
 }
 
+function openClient(socket: string, agent?: Agent): Docker {
+  // dockerode would otherwise take a host and TLS options from the environment.
+  return new Docker({ socketPath: socket, host: undefined, protocol: "http", ...{ agent } });
+}
+
 const ENGINE_ANSWER_SECONDS = 20;
 /** For what may wait on the engine's storage, which another build can hold for minutes. */
 export const ENGINE_WORK_SECONDS = 300;
@@ -127,8 +132,9 @@ export function ask(client: Docker, path: string, seconds = ENGINE_ANSWER_SECOND
 }
 
 /** An engine that is gone or has hung stops the run, since nothing that it seemed to say is then a result. */
-export async function assertAnswers({ client, socket }: Engine): Promise<void> {
-  await ask(client, "/_ping").catch((error: unknown) => {
+export async function assertAnswers({ socket }: Engine): Promise<void> {
+  // On a new connection: Docker still answers on its old ones while it shuts down and ends its containers.
+  await ask(openClient(socket, new Agent()), "/_ping").catch((error: unknown) => {
     const reason =
       codeOf(error) === "ABORT_ERR"
         ? `no answer within ${ENGINE_ANSWER_SECONDS} s`

@@ -33,14 +33,15 @@ export async function removeOrphans(engine: Engine, isAlive: (owner: string) => 
 }
 
 async function execute(engine: Engine, owner: string, job: Job, { signal, onOutput }: Watcher): Promise<Exit> {
-  const container = await promptly(create(engine, owner, job));
+  // Every request takes this signal: one that a hung engine never answers would keep the process from ending.
   const connections = new AbortController();
-  let output: NodeJS.ReadableStream | undefined;
+  const abortSignal = connections.signal;
+  let made: Container | undefined;
   try {
+    const container = await promptly(create(engine, owner, job, abortSignal));
+    made = container;
     // Attached before the start, so that no output is missed.
-    output = await promptly(
-      container.attach({ stream: true, stdout: true, stderr: true, abortSignal: connections.signal }),
-    );
+    const output = await promptly(container.attach({ stream: true, stdout: true, stderr: true, abortSignal }));
     const sink = (stream: OutputStream): Writable =>
       new Writable({
         write(chunk: Buffer, _encoding, done) {
@@ -50,10 +51,10 @@ async function execute(engine: Engine, owner: string, job: Job, { signal, onOutp
       });
     engine.client.modem.demuxStream(output, sink("stdout"), sink("stderr"));
     const drained = finished(output, { writable: false }).catch(() => undefined);
-    await promptly(container.start());
-    const ended = drained.then(() => waitForExit(engine, container, connections.signal));
+    await promptly(container.start({ abortSignal }));
+    const ended = drained.then(() => waitForExit(engine, container, abortSignal));
     const exit = await supervise(
-      { ended, kill: () => container.kill() },
+      { ended, kill: () => container.kill({ abortSignal }) },
       { timeoutSeconds: job.timeoutSeconds, signal },
     );
     // An engine that shuts down ends its containers, and one that hangs runs out their time. Neither is the stack's fault.
@@ -61,7 +62,7 @@ async function execute(engine: Engine, owner: string, job: Job, { signal, onOutp
     return exit;
   } finally {
     connections.abort();
-    await remove(container);
+    if (made) await remove(made);
   }
 }
 
@@ -82,12 +83,14 @@ async function waitForExit(engine: Engine, container: Container, abortSignal: Ab
   return ExitStatus.parse(JSON.parse(String(await dial(engine.client, request))));
 }
 
-async function create(engine: Engine, owner: string, job: Job): Promise<Container> {
+async function create(engine: Engine, owner: string, job: Job, abortSignal: AbortSignal): Promise<Container> {
   const spec = specifyContainer(job, engine);
   if (!needsCommandLine(spec, engine))
-    return engine.client.createContainer(toCreateOptions(spec, { [OWNER_LABEL]: owner }));
+    return engine.client.createContainer({ ...toCreateOptions(spec, { [OWNER_LABEL]: owner }), abortSignal });
   const options = [`--label=${OWNER_LABEL}=${owner}`, "--log-driver=none", "--pull=never", ...toArguments(spec)];
-  const { stdout } = await execa("podman", ["--url", `unix://${engine.socket}`, "create", ...options]);
+  const { stdout } = await execa("podman", ["--url", `unix://${engine.socket}`, "create", ...options], {
+    cancelSignal: abortSignal,
+  });
   return engine.client.getContainer(stdout.trim());
 }
 
