@@ -15,7 +15,7 @@ export function readKernel(typed: string): string | undefined {
   const found = findInWords(text, /(?:^v?|[-_:=]v?)([3-9]\.(?:0|[1-9]\d?)(?!\d).*)/i);
   const release = found
     // Debian puts the package's own version after the release.
-    ?.replace(/(?<!x86|el\d{1,2})[_=].*$/, "")
+    ?.replace(/(?<!x86|el\d{1,2})[_=].*/s, "")
     .replace(/\.[xy]$|-(un)?signed$|:(amd64|arm64)$/, "")
     .replace(/^(\d\.\d+)[-.~]?rc(\d)/i, "$1.0-rc$2")
     // Arch's package 6.18.4.arch1-1 is the release 6.18.4-arch1-1.

@@ -33,16 +33,21 @@ test("a hub that misbehaves is named, and nothing is lost", { timeout: 400_000 }
     const me = user({ KNOWNGOOD_HUB: await listen((request, response) => handle(request, response)) });
     writeFiles(me.folder, { "bundle.json": JSON.stringify(envelope) });
     await me.json(["key"]);
+    const env = words === SILENT ? impatience() : {};
     for (const args of commands) {
-      const ended = await me.run(args, { env: words === SILENT ? impatience() : {} });
+      const ended = await me.run(args, { env });
       // A question is then answered from what ships with the CLI, and the answer says so.
       const isQuestion = !["upload", "retract"].includes(args[0]);
       expectRefusal({ ...ended, stderr: ended.stderr + ended.stdout }, isQuestion ? 0 : 1, words);
       if (isQuestion) expect(ended.stdout).toContain("that ship with Knowngood");
       expect(ended.stdout + ended.stderr, `${args[0]} where it ${name}`).not.toContain("Sign in");
     }
-    handle = (_, response) => response.writeHead(201).end(JSON.stringify({ id, url: "http://localhost/" }));
-    expect((await me.json(["upload", "--waiting"])).uploads).toMatchObject(isKept ? [{ id }] : []);
+    // It takes the upload, and fails again when asked what that added.
+    const receipt = JSON.stringify({ id, url: "http://localhost/" });
+    handle = (request, response) =>
+      request.method === "POST" ? response.writeHead(201).end(receipt) : misbehave(request, response);
+    const sent = await me.json(["upload", isKept ? "--waiting" : "bundle.json"], { env });
+    expect(sent).toMatchObject({ uploads: [{ id }], waiting: [], contributions: [] });
   };
   await Promise.all(SERVERS.map(check));
 });

@@ -5,9 +5,11 @@ import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { RunFolder } from "../../uploader/run/folder.ts";
 import { bundleOf } from "../support/bundles.ts";
 import { user, writeFiles } from "../support/cli.ts";
 import { useHub } from "../support/hub.ts";
+import { RESULTS } from "../uploader/import/samples.ts";
 import { draw, listen, outline } from "./support.ts";
 
 const hub = useHub({}, ["--no-published"]);
@@ -21,7 +23,7 @@ type Running = ReturnType<ReturnType<typeof user>["run"]>;
 
 async function killWhen(running: Running, isDue: () => boolean, lateMs = 0): Promise<Awaited<Running>> {
   while (!isDue() && running.exitCode === null) await sleep(1);
-  await sleep(lateMs);
+  if (lateMs > 0) await sleep(lateMs);
   running.kill("SIGKILL");
   return running;
 }
@@ -61,6 +63,35 @@ test("20 kills of a run lose no finished result, and repeat none", SLOWLY, async
   expect(outline(run)).toEqual([...ids, "last"].map((id) => `${id} pass`));
   expect(outline({ results: finished() })).toEqual(outline(run));
   expect(listed(join(me.home, "runs"))).toEqual([run.id]);
+});
+
+test("15 kills of an import leave no half of a run, and repeating it doubles none", SLOWLY, async () => {
+  const me = user();
+  const hosts = Array.from({ length: 150 }, (_, n) => `node-${n}`);
+  writeFiles(
+    me.folder,
+    Object.fromEntries(
+      hosts.map((host) => [`logs/${host}/all_reduce.log`, RESULTS["rccl.log"].replaceAll("secret-node", host)]),
+    ),
+  );
+  const folder = join(me.home, "runs");
+  const stored = () => listed(folder).filter((name) => !name.startsWith("."));
+  const contents = (id: string) => ["run.json", "journal.jsonl"].map((name) => linesOf(join(folder, id, name)));
+
+  const kept = new Map<string, string[][]>();
+  for (const more of draw(fc.integer({ min: 1, max: 4 }), 15)) {
+    const before = listed(folder).length;
+    const { signal } = await killWhen(me.run(["import", "logs"]), () => listed(folder).length >= before + more);
+    expect([signal, stored().length < hosts.length]).toEqual(["SIGKILL", true]);
+    for (const [id, was] of kept) expect(contents(id)).toEqual(was);
+    for (const id of stored()) kept.set(id, contents(id));
+  }
+
+  const { runs, results } = await me.json(["import", "logs"]);
+  expect(runs.map(({ host }) => host).sort()).toEqual(hosts.toSorted());
+  expect(runs.map(({ id }) => id).sort()).toEqual(stored().sort());
+  expect(runs.filter(({ created }) => !created)).toHaveLength(kept.size);
+  expect(stored().flatMap((id) => RunFolder.open(join(folder, id)).read().results)).toHaveLength(results.length);
 });
 
 test("15 kills of an upload lose no bundle, and double none", SLOWLY, async () => {

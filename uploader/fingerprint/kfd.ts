@@ -29,7 +29,7 @@ const NODE_FOLDERS = [
   "/topology/nodes",
   "/nodes",
 ];
-const LINK_TYPES: Record<string, string> = { "2": "pcie", "11": "xgmi" };
+const LINK_TYPES = new Map(Object.entries({ "2": "pcie", "11": "xgmi" }));
 
 export function readTopology(system: Sysroot): Topology {
   const topology: Topology = { gpus: [], cpuIds: [] };
@@ -81,7 +81,7 @@ function readLinks(system: Sysroot, folder: string): KfdLink[] {
     const fields = parseFields(system.read(`${folder}/${name}/properties`), " ");
     const to = parseCount(fields.get("node_to"));
     const megabytes = parseCount(fields.get("max_bandwidth"));
-    const type = LINK_TYPES[fields.get("type") ?? ""] ?? "other";
+    const type = LINK_TYPES.get(fields.get("type") ?? "") ?? "other";
     return to === null ? [] : [{ to, type, bandwidthGbps: megabytes ? megabytes / 1000 : null }];
   });
 }

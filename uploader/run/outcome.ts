@@ -70,7 +70,7 @@ export function judgeExecution(exit: Exit, reading: Reading, classifier: LogClas
 
   // Some programs fail and still exit with 0.
   const { category, signature, line } = classifier.diagnose({ failed: false, stage: "run" });
-  const gap = reading.incomplete ?? (reading.measurements.length === 0 ? "The program gave no result." : undefined);
+  const gap = reading.incomplete ?? findGap(reading.measurements);
   const fellBack = category === "cpu-fallback" && intent.backend !== "cpu" && !reading.device;
   if (signature && (gap || fellBack))
     return failedWith({ stage: "run", category, signature, exitCode: 0, message: line ?? category });
@@ -78,6 +78,18 @@ export function judgeExecution(exit: Exit, reading: Reading, classifier: LogClas
   if (intent.needsProof && !reading.device)
     return atCheck("bad-output", "The program did not say which device it used.");
   return { status: "pass", measurements: reading.measurements };
+}
+
+/** Beyond any measurement, and far from where a median's arithmetic overflows. */
+const MAX_SAMPLE = 1e100;
+
+function findGap(measurements: Measurement[]): string | undefined {
+  if (measurements.length === 0) return "The program gave no result.";
+  const [name] =
+    measurements
+      .flatMap(({ samples }) => Object.entries(samples))
+      .find(([, values]) => !values.every((value) => Math.abs(value) <= MAX_SAMPLE)) ?? [];
+  return name && `A sample of ${name} is not a number that could have been measured.`;
 }
 
 /** Another program on the GPU can take its time or its memory, and that is not the stack's fault. */

@@ -22,6 +22,8 @@ export async function startAnew(suite: string | undefined, scope: Scope): Promis
 /** `reference` names a run, or a suite whose latest run is meant. */
 export async function startResuming(reference: string | undefined, afterReboot: string | undefined): Promise<Start> {
   const folder = await findRunToResume(reference);
+  if (folder.header.origin === "imported")
+    throw new InputError(`Run ${folder.header.id} was imported, so it cannot go on. Name another run or a suite.`);
   if (folder.header.nodes)
     throw new InputError(`Run ${folder.header.id} was started by a launcher. Start that job again.`);
   const plan = await planAgain(folder);

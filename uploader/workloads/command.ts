@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { mapValues } from "../../schema/collections.ts";
 import { boundedRecord, FieldName, Identifier } from "../../schema/identifiers.ts";
-import type { Params } from "../../schema/result.ts";
+import { MAX_METRICS, type Params } from "../../schema/result.ts";
 import { Backend } from "../profiles/stacks.ts";
 import { protocolReader, toProtocolArguments } from "./protocol.ts";
 import type { Reader, Workload } from "./workload.ts";
@@ -25,8 +25,7 @@ export const CommandDefinition = z.strictObject({
     .describe("What to link the source with, such as hipblas."),
   binary: z.string().optional().describe("A program in the suite's folder that speaks the benchmark protocol."),
   distributed: z.boolean().optional().describe("Under srun, mpirun or torchrun, each process is one of its ranks."),
-  metrics: z
-    .record(Identifier, Pattern.refine(hasGroup, "expected a (group) around the number"))
+  metrics: boundedRecord(Identifier, Pattern.refine(hasGroup, "expected a (group) around the number"), MAX_METRICS)
     .optional()
     .describe("For each metric, a regular expression whose first group is a sample."),
   check: Pattern.optional().describe("A regular expression that a line of correct output matches."),
