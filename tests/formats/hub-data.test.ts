@@ -1,5 +1,5 @@
 // What an operator keeps. tests/worker/stored-data.test.ts opens the frozen data folder that the export was made from.
-import { lstatSync, readFileSync, symlinkSync } from "node:fs";
+import { chmodSync, cpSync, lstatSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { execa } from "execa";
@@ -7,8 +7,8 @@ import { describe, expect, test } from "vitest";
 import { checkDataFolder } from "../../uploader/hub/data-folder.ts";
 import { listMigrations } from "../../uploader/hub/migrate.ts";
 import { findOutputFile } from "../../uploader/state/output-file.ts";
-import { ROOT, scratch, user, writeFiles } from "../support/cli.ts";
-import { OPERATED, useHub } from "../support/hub.ts";
+import { DIST, ROOT, scratch, user, writeFiles } from "../support/cli.ts";
+import { OPERATED, serve, useHub } from "../support/hub.ts";
 import { contentsOf, FIXTURES, refusal } from "./files.ts";
 
 const FROZEN = join(FIXTURES, "hub.ndjson");
@@ -72,6 +72,46 @@ test.each([
   const before = contentsOf(data);
   expect(await user().run(["serve", "--port", "0", "--data", data])).toMatchObject(refusal(1, message));
   expect(contentsOf(data)).toEqual(before);
+});
+
+describe("a data folder that was restored badly", () => {
+  async function restore() {
+    const data = writeFiles(scratch(), { "hub.json": readFileSync(join(FIXTURES, "hub.json"), "utf8") });
+    await execa("tar", ["-xzf", join(FIXTURES, "hub-data.tar.gz"), "-C", data]);
+    const folder = join(data, "d1/miniflare-D1DatabaseObject");
+    const database = join(folder, readdirSync(folder).find((name) => /^[0-9a-f]+\.sqlite$/.test(name)) ?? "");
+    return { data, database, start: (options = {}) => user().run(["serve", "--port", "0", "--data", data], options) };
+  }
+
+  test("is not served without its bundles", async () => {
+    const { data, start } = await restore();
+    rmSync(join(data, "r2"), { recursive: true });
+    expect(await start()).toMatchObject(refusal(1, /r2 is missing, and held the bundles/));
+  });
+
+  test("names the file that the hub's user cannot write", async () => {
+    const { data, database } = await restore();
+    await execa("chmod", ["-R", "a+rwX", data]);
+    chmodSync(database, 0o444);
+    // Root may write anything.
+    const account = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : {};
+    const dist = scratch();
+    cpSync(DIST, dist, { recursive: true });
+    chmodSync(dist, 0o755);
+    const args = [join(dist, "knowngood.mjs"), "serve", "--port", "0", "--data", data];
+    const ended = await execa(process.execPath, args, { ...account, cwd: dist, reject: false });
+    expect(ended).toMatchObject(refusal(1, /Cannot write .*\.sqlite \(EACCES\).*chown/));
+  });
+
+  test("says how to replace a damaged database, and then to rebuild it", async () => {
+    const { data, database, start } = await restore();
+    for (const suffix of ["-wal", "-shm"]) rmSync(database + suffix, { force: true });
+    writeFileSync(database, "not SQLite ".repeat(1000));
+    expect(await start()).toMatchObject(refusal(1, /database is damaged. Move .*d1 away/));
+    rmSync(join(data, "d1"), { recursive: true });
+    const { stderr } = await (await serve(data)).stop();
+    expect(stderr).toContain("knowngood admin rebuild");
+  });
 });
 
 test("only a file is ever replaced by a backup", async () => {

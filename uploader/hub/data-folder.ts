@@ -1,8 +1,18 @@
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import {
+  accessSync,
+  constants,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { tryParseJson } from "../../schema/json.ts";
-import { CommandError } from "../errors.ts";
+import { CommandError, codeOf } from "../errors.ts";
+import { tell } from "../terminal/output.ts";
 
 /** Rises when Miniflare's files, or the names in the bucket, change. The tables have their migrations. */
 const DATA_FORMAT = 1;
@@ -18,6 +28,39 @@ export function checkDataFolder(data: string, migrations: string[]): void {
   const stamp = tryParseJson(z.object({ migration: z.string() }), text);
   if (!stamp) throw new CommandError(`${path} is damaged. Delete it, and the hub writes it again.`);
   if (!migrations.includes(stamp.migration)) throw newerData(`migration ${stamp.migration}`);
+}
+
+/** What goes wrong when a folder is restored from a copy. workerd would print a stack, or serve half a hub. */
+export function checkRestored(data: string): void {
+  const [database, bucket] = [join(data, "d1"), join(data, "r2")];
+  for (const path of [data, database, bucket]) if (existsSync(path)) requireWritable(path, path === data ? 0 : 2);
+  if (!existsSync(join(data, STAMP))) return;
+  // Its next export would replace a good backup with one that has no bundles.
+  if (existsSync(database) && !existsSync(bucket))
+    throw new CommandError(
+      `${bucket} is missing, and held the bundles. Restore it, or load an export into a new folder.`,
+    );
+  if (existsSync(bucket) && !existsSync(database))
+    tell("The database is missing, so the hub starts empty. Fill it again at once with: knowngood admin rebuild");
+}
+
+/** SQLite's files lie two levels down. The bundles lie deeper, and are never written again. */
+function requireWritable(path: string, depth: number): void {
+  try {
+    accessSync(path, constants.R_OK | constants.W_OK);
+  } catch (error) {
+    throw new CommandError(
+      `Cannot write ${path} (${codeOf(error)}). Give the whole data folder to the user that runs the hub, with chown -R.`,
+    );
+  }
+  if (depth > 0 && statSync(path).isDirectory())
+    for (const name of readdirSync(path)) requireWritable(join(path, name), depth - 1);
+}
+
+export function damagedDatabase(data: string): CommandError {
+  return new CommandError(
+    `The hub's database is damaged. Move ${join(data, "d1")} away, start the hub, and run: knowngood admin rebuild`,
+  );
 }
 
 export function stampDataFolder(data: string, migrations: string[]): void {

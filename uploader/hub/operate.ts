@@ -19,7 +19,10 @@ export interface Tally {
 
 /** Records a decision, and waits until the matrix shows it. */
 export async function decide(hub: HubClient, decision: RecordEntry): Promise<{ changed: boolean }> {
+  const isStray = decision.type === "visibility" && decision.hidden && !(await isShown(hub, decision.id));
   const { changed } = await act(hub, "/admin/record", decision);
+  if (isStray && changed)
+    tell("The hub was showing no bundle with that ID. If you meant one that it shows, check the ID.");
   await settle(hub);
   return { changed };
 }
@@ -87,6 +90,16 @@ export async function rebuild(hub: HubClient): Promise<Tally & { damaged: string
   }
   await settle(hub);
   return tally;
+}
+
+async function isShown(hub: HubClient, id: string): Promise<boolean> {
+  try {
+    await hub.requestText(`/bundles/${id}/envelope`, {});
+    return true;
+  } catch (error) {
+    if (error instanceof RefusedError) return false;
+    throw error;
+  }
 }
 
 async function listObjects(hub: HubClient, type: RecordType): Promise<RecordName[]> {

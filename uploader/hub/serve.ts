@@ -2,14 +2,15 @@ import { createHash } from "node:crypto";
 import { readFileSync, realpathSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Miniflare, MiniflareOptions } from "miniflare";
 import { CommandError, codeOf, InputError, messageOf } from "../errors.ts";
 import { makeFolder } from "../state/folders.ts";
 import { tryLock } from "../state/lock.ts";
 import { shippedPath, statePath } from "../state/paths.ts";
-import { STOP_SIGNALS } from "../terminal/interrupt.ts";
+import { STOP_SIGNALS, untilInterrupted } from "../terminal/interrupt.ts";
 import { tell } from "../terminal/output.ts";
-import { checkDataFolder, stampDataFolder } from "./data-folder.ts";
+import { checkDataFolder, checkRestored, damagedDatabase, stampDataFolder } from "./data-folder.ts";
 import { listMigrations, migrate } from "./migrate.ts";
 import { endWorkerdWithThisProcess } from "./orphans.ts";
 import { readToken, TOKEN_VARIABLE } from "./token.ts";
@@ -23,6 +24,8 @@ export interface ServeOptions {
   port?: number;
   host?: string;
   data?: string;
+  /** The origin that a proxy serves it under, for the links that it writes. */
+  publicUrl?: string;
   /** Only trusted keys may upload. */
   allowlist?: boolean;
   published?: boolean;
@@ -34,6 +37,8 @@ export interface ServeOptions {
 export interface LocalHub {
   url: string;
   data: string;
+  /** Waits for the signal, and throws if workerd ends first. */
+  serveUntil(signal: AbortSignal): Promise<void>;
   stop(): Promise<void>;
 }
 
@@ -42,6 +47,7 @@ export async function startHub({
   port,
   host = "127.0.0.1",
   data: given = statePath("data", "hub"),
+  publicUrl,
   ...policy
 }: ServeOptions): Promise<LocalHub> {
   const bindings = toBindings(policy);
@@ -49,10 +55,20 @@ export async function startHub({
   const data = realpathSync(given);
   const migrations = listMigrations(shippedPath("migrations"));
   checkDataFolder(data, migrations);
+  checkRestored(data);
   const release = await tryLock(`hub/${createHash("sha256").update(data).digest("hex")}`);
   if (!release) throw new CommandError(`Another hub is already serving ${data}. Use that one, or stop it first.`);
   let runtime: Miniflare | undefined;
   let dismissWatcher: (() => void) | undefined;
+  let isDamaged = false;
+  const ended = new AbortController();
+  const serveUntil = async (signal: AbortSignal): Promise<void> => {
+    await untilInterrupted(AbortSignal.any([signal, ended.signal]));
+    // Ctrl-C reaches workerd too, and may end it before this process hears of it.
+    if (!signal.aborted) await sleep(200);
+    if (!signal.aborted)
+      throw new CommandError("workerd has ended, perhaps for lack of memory. The data is kept: start the hub again.");
+  };
   const stop = async (): Promise<void> => {
     dismissWatcher?.();
     await runtime?.dispose().catch(() => undefined);
@@ -63,6 +79,7 @@ export async function startHub({
       ...{ host, port: await choosePort(port, host), compatibilityDate: COMPATIBILITY_DATE },
       modules: [{ type: "ESModule", path: "worker.js", contents: readFileSync(shippedPath("worker.js"), "utf8") }],
       bindings,
+      upstream: publicUrl,
       // The files on disk are named after these IDs.
       d1Databases: { DB: "knowngood" },
       r2Buckets: { BUNDLES: "knowngood-bundles" },
@@ -72,15 +89,20 @@ export async function startHub({
       cf: false,
       handleRuntimeStdio(stdout: NodeJS.ReadableStream, stderr: NodeJS.ReadableStream) {
         for (const stream of [stdout, stderr]) stream.on("data", (chunk) => process.stderr.write(chunk));
+        stderr.on("data", (chunk) => {
+          isDamaged ||= /SQLITE_(NOTADB|CORRUPT)/.test(String(chunk));
+        });
+        stdout.once("close", () => ended.abort());
       },
     });
     const { origin } = await runtime.ready;
     dismissWatcher = endWorkerdWithThisProcess();
     await migrate(await runtime.getD1Database("DB"), shippedPath("migrations"));
     stampDataFolder(data, migrations);
-    return { url: origin, data, stop };
+    return { url: origin, data, serveUntil, stop };
   } catch (error) {
     await stop();
+    if (isDamaged) throw damagedDatabase(data);
     throw error instanceof CommandError ? error : new CommandError(`The hub did not start: ${messageOf(error)}`);
   }
 }

@@ -20,7 +20,11 @@ api.use("/admin/*", async (context, next) => {
   const token = context.var.store.policy.adminToken;
   if (token === null) throw new HubError("not-found", "This hub has no operator's token, so these routes are off.");
   if (!(await timingSafeEqual(`Bearer ${token}`, context.req.header("authorization") ?? ""))) {
-    throw new HubError("unauthorised", "Send the operator's token as a bearer token.");
+    const isAbsent = !context.req.header("authorization")?.startsWith("Bearer ");
+    throw new HubError(
+      "unauthorised",
+      isAbsent ? "Send the operator's token as a bearer token." : "That is not the operator's token of this hub.",
+    );
   }
   await next();
   context.header("cache-control", "no-store");

@@ -7,7 +7,7 @@ import { Scope } from "../../plan/plan.ts";
 import { runPlan } from "../../run/run-suite.ts";
 import { startAnew } from "../../run/start.ts";
 import { describeEnd, runJson } from "../../run/summary.ts";
-import { untilInterrupted, watchInterrupts } from "../../terminal/interrupt.ts";
+import { watchInterrupts } from "../../terminal/interrupt.ts";
 import { answer, colour, tell } from "../../terminal/output.ts";
 import { defineCommand, engineOption, type JsonOption, portOption } from "../options.ts";
 
@@ -49,7 +49,7 @@ async function quickstart(options: Options): Promise<void> {
         ? "The hub has stopped. To see that page, run npm start again, or knowngood serve."
         : "Nothing has left this machine. Ctrl-C stops the hub.",
     );
-    if (!options.once) await untilInterrupted(signal);
+    if (!options.once) await hub.serveUntil(signal);
   } finally {
     await hub.stop();
   }

@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import { parseQuotas } from "../../../schema/quotas.ts";
 import { messageOf } from "../../errors.ts";
 import { type ServeOptions, startHub } from "../../hub/serve.ts";
-import { untilInterrupted, watchInterrupts } from "../../terminal/interrupt.ts";
+import { watchInterrupts } from "../../terminal/interrupt.ts";
 import { answer } from "../../terminal/output.ts";
 import { printable } from "../../terminal/text.ts";
 import { defineCommand, type JsonOption, portOption } from "../options.ts";
@@ -15,6 +15,7 @@ export function register(program: Command): void {
   ])
     .addOption(portOption())
     .option("--host <address>", "the address to listen on (default: 127.0.0.1)")
+    .option("--public-url <url>", "its address behind a proxy, for the links that it writes", parseOrigin)
     .option("--data <folder>", "where the hub keeps its database and bundles")
     .option("--allowlist", "take uploads only from trusted keys; needs KNOWNGOOD_ADMIN_TOKEN")
     .option("--no-published", "leave out the published results that ship with Knowngood")
@@ -26,13 +27,12 @@ export function register(program: Command): void {
     .option("--cache-seconds <number>", "keep answers for this long (default: 0)", parseSeconds)
     .action(async (options: JsonOption & ServeOptions) => {
       const signal = watchInterrupts();
-      const { url, data, stop } = await startHub(options);
+      const { url, data, serveUntil, stop } = await startHub(options);
       answer(options, { url, data }, () => [
         `The hub is at ${url}`,
         `Its data is in ${printable(data)}. Ctrl-C stops it.`,
       ]);
-      await untilInterrupted(signal);
-      await stop();
+      await serveUntil(signal).finally(stop);
     });
 }
 
@@ -43,6 +43,13 @@ function checkQuotas(text: string): string {
   } catch (error) {
     throw new InvalidArgumentError(messageOf(error));
   }
+}
+
+function parseOrigin(text: string): string {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (!url || !["http:", "https:"].includes(url.protocol) || url.href !== `${url.origin}/`)
+    throw new InvalidArgumentError("Expected an address without a path, such as https://hub.example.org.");
+  return url.origin;
 }
 
 function parseSeconds(text: string): number {
