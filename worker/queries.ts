@@ -12,6 +12,7 @@ import { fromCursor } from "./store/scan.ts";
 // The parameters of each route. All are strict, so that a misspelt filter is never silently ignored.
 
 export const MAX_PAGE = 200;
+const MAX_EXPORT_PAGE = 100;
 
 const limit = (most: number, usual: number): z.ZodDefault<z.ZodCoercedNumber> =>
   z.coerce.number().int().min(1).max(most).default(usual);
@@ -118,7 +119,7 @@ export const ChangeQuery = z.strictObject({
 });
 export type ChangeQuery = z.infer<typeof ChangeQuery>;
 
-export const ExportQuery = z.strictObject({ ...byNumber, limit: limit(100, 40) });
+export const ExportQuery = z.strictObject({ ...byNumber, limit: limit(MAX_EXPORT_PAGE, 40) });
 
 const Kernel = Version.refine((text) => kernelSeries(text) !== null, "expected a kernel such as 6.18.4").optional();
 const Firmware = Version.refine(
