@@ -13,7 +13,7 @@ export interface Combination {
 
 /**
  * A shipped stack on a known kernel, where all that was tried works and no advisory may break it. The better tier comes
- * first, then confirmed evidence, the newer versions, and the most workloads and submitters.
+ * first, then confirmed evidence, the newer versions, the most workloads and submitters, and the catalogue's order.
  */
 export function findBest(knowledge: Knowledge): Combination | undefined {
   const shipped = new Map(knowledge.stacks.map((stack) => [stack.id, stack]));
@@ -38,12 +38,14 @@ export function findBest(knowledge: Knowledge): Combination | undefined {
           doubt: Number(verdicts.some(({ confirmed }) => !confirmed)),
         }));
     });
+  const order = [...shipped.keys()];
   return sound.sort(
     (left, right) =>
       left.tier - right.tier ||
       left.doubt - right.doubt ||
       left.age - right.age ||
       right.verdicts.length - left.verdicts.length ||
-      right.verdicts[0].submitters - left.verdicts[0].submitters,
+      right.verdicts[0].submitters - left.verdicts[0].submitters ||
+      order.indexOf(left.verdicts[0].stack) - order.indexOf(right.verdicts[0].stack),
   )[0];
 }

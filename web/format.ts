@@ -76,10 +76,10 @@ export function describeSetup({ kernel, firmware }: { kernel?: string | null; fi
 }
 
 /** `a, b and 3 more`. */
-export function listSome(names: string[], most: number): string {
+export function listSome(names: readonly string[], most = 4, separator = ", "): string {
   return names.length > most + 1
-    ? `${names.slice(0, most).join(", ")} and ${names.length - most} more`
-    : names.join(", ");
+    ? `${names.slice(0, most).join(separator)} and ${names.length - most} more`
+    : names.join(separator);
 }
 
 /** The parameters whose values differ among results. */

@@ -5,6 +5,7 @@ import { advisories } from "../../uploader/profiles/advisories.ts";
 import { type FailureCategory, failureCategories } from "../../uploader/profiles/failures.ts";
 import { hardwareProfiles } from "../../uploader/profiles/hardware.ts";
 import { stackProfiles } from "../../uploader/profiles/stacks.ts";
+import { describeScope } from "../../web/components/evidence.tsx";
 import { everyCommand, loadProgram, wordsOf } from "../support/program.ts";
 import { SAMPLES } from "../uploader/diagnose/samples.ts";
 
@@ -42,23 +43,14 @@ export const SECTIONS: Record<string, () => string[] | Promise<string[]>> = {
     ),
 };
 
-function describeAdvisory({ id, title, severity, when, fix, sources }: Advisory): string[] {
-  const backports = when.backports.map(({ series, flavour, abi }) => `${series}.0-${abi}-${flavour}`);
-  const conditions = [
-    when.gfx?.join(", ") ?? "any AMD GPU",
-    when.mes && `MES ${when.mes.join(" or ")}, as in the firmware of ${when.firmwareDates.join(" or ")}`,
-    when.driver && `the ${when.driver} driver`,
-    when.kernelFrom && `Linux ${when.kernelFrom} or later`,
-    when.kernelBelow && `Linux before ${when.kernelBelow}`,
-    backports.length > 0 && `Ubuntu's kernels count as newer from ${backports.join(" and ")} on`,
-    when.withoutBootParameter && `booted without ${code(when.withoutBootParameter)}`,
-  ];
+function describeAdvisory(advisory: Advisory): string[] {
+  const { id, title, severity, fix, sources } = advisory;
   return [
     `### ${title}`,
     "",
     `${fix} ${cite(sources)}`,
     "",
-    `${code(id)} (${severity}): ${conditions.filter(Boolean).join("; ")}.`,
+    `${code(id)} (${severity}): ${describeScope(advisory)}`,
     "",
   ];
 }

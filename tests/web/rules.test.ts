@@ -133,6 +133,8 @@ test("the best setup is shipped, wholly working, clear of advisories and best at
   expect(best(old, cell("6.19.1", "20260110", {}, { workload: "gemm", verdict: "mixed" }))).toBe("6.12.1");
   expect(best(old, cell("6.11.1", "20260110", { trusted: true }))).toBe("6.11.1");
   expect(best(cell("unknown", "20260110", {}))).toBeUndefined();
+  const equals = cell("6.12.1", "20260110", { stack: "fedora-rocm" }, { stack: "rocm-7.2" });
+  expect(findBest({ ...shipped, cells: [equals] }).verdicts[0].stack).toBe("rocm-7.2");
 });
 
 test("a command holds shipped names alone", () => {

@@ -1,5 +1,5 @@
 import { unique } from "../../schema/collections.ts";
-import { formatBytes } from "../../web/format.ts";
+import { formatBytes, listSome } from "../../web/format.ts";
 import { colour, table } from "../terminal/output.ts";
 import { printable } from "../terminal/text.ts";
 import type { StoredImage } from "./store.ts";
@@ -8,9 +8,7 @@ import type { Built } from "./workshop.ts";
 export function describeImages(images: StoredImage[]): string[] {
   const stacks = ({ usedBy }: StoredImage): string => {
     const names = unique(usedBy.map((use) => use.split(" ")[0]));
-    return names.length > 2
-      ? `${names[0]} and ${names.length - 1} more`
-      : names.join(", ") || colour.dim("no shipped stack");
+    return listSome(names, 1) || colour.dim("no shipped stack");
   };
   return table(
     ["Image", "Size", "Used by"],

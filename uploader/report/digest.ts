@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import { describeRecord, groupBy, unique } from "../../schema/collections.ts";
-import { describeGpu, plural } from "../../web/format.ts";
-import { describeCase, listSome } from "../../web/report/wording.ts";
+import { describeGpu, listSome, plural } from "../../web/format.ts";
+import { describeCase } from "../../web/report/wording.ts";
 import { LineSplitter } from "../execute/lines.ts";
 import { explainCategory } from "../profiles/failures.ts";
 import { printable } from "../terminal/text.ts";

@@ -2,7 +2,7 @@ import { describeRecord, groupBy, unique } from "../../schema/collections.ts";
 import type { FailureGroup, Findings, RunSummary } from "../../schema/findings.ts";
 import type { Support } from "../../schema/findings-outcomes.ts";
 import type { Settings } from "../../schema/result.ts";
-import { describeGpu, formatTime, plural } from "../format.ts";
+import { describeGpu, formatTime, listSome, plural } from "../format.ts";
 import {
   type Block,
   type Cell,
@@ -17,7 +17,7 @@ import {
 import { describeEffects } from "./changes.ts";
 import { describeNodes, describeOutliers, nameNodes } from "./nodes.ts";
 import { describeSpeeds } from "./speeds.ts";
-import { describeDevice, listSome } from "./wording.ts";
+import { describeDevice } from "./wording.ts";
 
 /** `folders` has the paths by which the user named runs, for a report that stays on this machine. */
 export function describeFindings(findings: Findings, folders: ReadonlyMap<string, string> = new Map()): Document {

@@ -2,9 +2,9 @@ import { groupBy } from "../../schema/collections.ts";
 import type { Findings } from "../../schema/findings.ts";
 import { type NodeRank, OUTLIER_RULE } from "../../schema/findings-nodes.ts";
 import type { RangeChart } from "../charts/ranges.tsx";
-import { formatNumber, plural } from "../format.ts";
+import { formatNumber, listSome, plural } from "../format.ts";
 import { type Block, note, section, tabulate } from "./blocks.ts";
-import { describeCase, describeDevice, formatChange, formatValue, listSome } from "./wording.ts";
+import { describeCase, describeDevice, formatChange, formatValue } from "./wording.ts";
 
 /** Calls each run by its node, and by its ID too where a node has several. */
 export function nameNodes({ runs }: Findings): (run: string) => string {

@@ -2,17 +2,9 @@ import { groupBy, unique } from "../../schema/collections.ts";
 import type { Ranking } from "../../schema/findings-ranking.ts";
 import type { Speed } from "../../schema/findings-series.ts";
 import type { RangeChart, RangeRow } from "../charts/ranges.tsx";
-import { formatNumber } from "../format.ts";
+import { formatNumber, listSome } from "../format.ts";
 import { type Block, type Cell, describeEach, LIMITS, note, section, tabulate } from "./blocks.ts";
-import {
-  describeAxis,
-  formatChange,
-  formatInterval,
-  formatValue,
-  listSome,
-  NEEDS_REPEATS,
-  nameCases,
-} from "./wording.ts";
+import { describeAxis, formatChange, formatInterval, formatValue, NEEDS_REPEATS, nameCases } from "./wording.ts";
 
 /** A table and a chart for each workload, metric and device. */
 export function describeSpeeds(speeds: readonly Ranking[]): Block[] {

@@ -40,11 +40,6 @@ export function describeDevice({ backend, devices }: Pick<Subject, "backend" | "
   return backend === CPU_BACKEND ? "CPU" : "";
 }
 
-/** The first few, and a count of the rest. */
-export function listSome(items: readonly string[], limit = 4, separator = ", "): string {
-  return items.slice(0, limit).join(separator) + (items.length > limit ? ` and ${items.length - limit} more` : "");
-}
-
 type Named = Omit<Subject, "stack"> & { stack?: string; metric?: string };
 
 /** Splits the description of cases into what all of them share, and what tells each from the others. */

@@ -7,7 +7,6 @@ import { compareText } from "../../schema/collections.ts";
 import { Sha256 } from "../../schema/identifiers.ts";
 import { subjectKey } from "../../schema/matrix.ts";
 import { search } from "../../schema/search.ts";
-import chartStyle from "../../web/charts/charts.css";
 import { leadingCell } from "../../web/components/bundle-list.tsx";
 import { TABS } from "../../web/components/gpu-frame.tsx";
 import { BundlePage } from "../../web/pages/bundle.tsx";
@@ -18,8 +17,7 @@ import { ReferencePage } from "../../web/pages/reference.tsx";
 import { SearchPage, searchLink } from "../../web/pages/search.tsx";
 import { SubmitterPage } from "../../web/pages/submitter.tsx";
 import { SCRIPT } from "../../web/script.ts";
-import siteStyle from "../../web/site.css";
-import style from "../../web/style.css";
+import { STYLE } from "../../web/styles/index.ts";
 import type { Environment, Store } from "../environment.ts";
 import { PROBLEMS } from "../problems.ts";
 import { BundleQuery, MAX_PAGE } from "../queries.ts";
@@ -37,7 +35,6 @@ export const pages = new Hono<Environment>();
 
 const RESULT_COLUMNS =
   "bundle gpu kernel firmware stack stackVersion workload phase status failure.category params settings metrics votes";
-const STYLE = style + chartStyle + siteStyle;
 
 pages.get("/style.css", (context) => context.body(STYLE, 200, { "content-type": "text/css; charset=utf-8" }));
 pages.get("/site.js", (context) => context.body(SCRIPT, 200, { "content-type": "text/javascript; charset=utf-8" }));

@@ -1,0 +1,9 @@
+import charts from "../charts/charts.css";
+import shared from "../style.css";
+import forms from "./forms.css";
+import matrix from "./matrix.css";
+import pages from "./pages.css";
+import widths from "./widths.css";
+
+/** The site's style sheet. Later parts override earlier ones. */
+export const STYLE = [shared, charts, pages, forms, matrix, widths].join("");
