@@ -22,17 +22,20 @@ if (fromGit && global === "true" && copies !== "true") {
 const stamp = "node_modules/.knowngood-lock";
 const lock = createHash("sha256").update(readFileSync("package-lock.json")).digest("hex");
 const isCurrent = existsSync(stamp) && readFileSync(stamp, "utf8") === lock;
-// `npm install` runs this last, and what it has just installed must stay.
+// `npm install` in this folder runs this last, and what it has just installed must stay.
 const isInstalledByNpm =
-  ["install", "ci"].includes(process.env.npm_command ?? "") && existsSync("node_modules/esbuild");
+  ["install", "ci"].includes(process.env.npm_command ?? "") &&
+  global !== "true" &&
+  process.env.npm_config_local_prefix === process.cwd() &&
+  existsSync("node_modules/esbuild");
 if (!isCurrent && !isInstalledByNpm) {
   console.error("Installing dependencies...");
   // Under `npm install --global` or `npm pack --dry-run`, npm hands those flags down.
   const here = ["--global=false", "--location=project", "--dry-run=false", "--prefix=."];
   // No dependency needs its install script: the binaries come as packages of their own.
   run("npm", ["ci", ...here, "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"]);
-  writeFileSync(stamp, lock);
 }
+if (!isCurrent) writeFileSync(stamp, lock);
 run(process.execPath, ["scripts/build.mjs"]);
 
 /**

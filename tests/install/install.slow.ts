@@ -1,5 +1,5 @@
 // Installs this working tree as docs/installing.md says, with Node from conda-forge, as a user who is not root.
-import { cpSync, existsSync, lstatSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, existsSync, lstatSync, mkdtempSync, readdirSync, readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { execa } from "execa";
@@ -12,7 +12,8 @@ const LONG = { timeout: 600_000 };
 const NOBODY = 65534;
 const account = process.getuid?.() === 0 ? { uid: NOBODY, gid: NOBODY } : {};
 const home = mkdtempSync(join(tmpdir(), "knowngood-install-"));
-afterAll(() => rmSync(home, { recursive: true, force: true }));
+// Node 20's own removal is slow on this many files.
+afterAll(async () => void (await execa`rm -rf ${home}`));
 
 /** The files that a commit would hold. */
 const listSources = once(async () => {
@@ -55,7 +56,9 @@ async function logIn(context: TestContext, major: number) {
 let tarball: Promise<string> | undefined;
 
 async function pack({ run, source }: Awaited<ReturnType<typeof logIn>>): Promise<string> {
-  const { stdout } = await run({ cwd: source })`npm pack --silent --pack-destination ${home}`;
+  await run({ cwd: source })`npm ci`;
+  const { stdout, stderr } = await run({ cwd: source })`npm pack --silent --pack-destination ${home}`;
+  expect(stderr, "what npm ci has installed is used").not.toContain("Installing dependencies");
   return join(home, stdout);
 }
 
