@@ -24,13 +24,17 @@ export function describeImport({ files }: Import, runs: (Draft & Partial<Stored>
     .map(([format, { length }]) => (length > 1 ? `${format} (${length} files)` : format))
     .join(", ");
   const results = runs.flatMap((run) => run.results);
-  const advice = unique(runs.flatMap(advise)).slice(0, MAX_SHOWN);
+  const advice = advise(runs);
   return [
     paragraph(`Read ${read}.${others > 0 ? ` Passed over ${plural(others, "other file")}.` : ""}`),
     ...runs.slice(0, MAX_SHOWN).flatMap(describeRun),
     ...(runs.length > MAX_SHOWN ? ["", `And ${plural(runs.length - MAX_SHOWN, "more run")}.`] : []),
     ...(advice.length > 0
-      ? ["", colour.bold("Not known"), ...advice.map((line) => paragraph(printable(line), 2))]
+      ? [
+          "",
+          colour.bold("Not known (import again with a flag to say)"),
+          ...advice.map((line) => paragraph(printable(line), 2)),
+        ]
       : []),
     "",
     `${plural(results.length, "result")}${runs.length > 1 ? ` in ${runs.length} runs` : ""}: ${countStatuses(results)}`,
@@ -80,7 +84,7 @@ function countStatuses(results: LocalResult[]): string {
     results.map(({ status }) => status),
   );
   return STATUSES.filter((status) => counts[status] > 0)
-    .map((status) => `${counts[status]} ${statusWord(status)}`)
+    .map((status) => `${counts[status].toLocaleString("en-US")} ${statusWord(status)}`)
     .join(", ");
 }
 
@@ -104,23 +108,28 @@ function describeBest(results: LocalResult[]): string {
   return formatMetrics({ [metric]: results.reduce((best, { metrics }) => Math.max(best, metrics[metric] ?? 0), 0) });
 }
 
-function advise({ setup, gpuNames, results }: Draft): string[] {
-  const onGpu = results.filter(({ backend }) => backend !== "cpu");
-  if (onGpu.length === 0) return [];
-  const named = gpuNames.map(profileNamed).find(Boolean)?.id;
-  const lacksGpu = onGpu.some(
-    ({ devices, backend }) => devices.length === 0 && (backend !== UNKNOWN || !setup.gpus.some(isIdentified)),
+/** What the GPU's results lack, and the flag that gives it. */
+function advise(drafts: Draft[]): string[] {
+  const onGpu = drafts.flatMap((draft) =>
+    draft.results.filter(({ backend }) => backend !== "cpu").map((result) => ({ draft, ...result })),
   );
-  const lacking = [setup.kernel.release ? [] : "kernel", setup.firmware.package ? [] : "firmware"].flat();
+  const unplaced = onGpu.find(
+    ({ devices, backend, draft }) =>
+      devices.length === 0 && (backend !== UNKNOWN || !draft.setup.gpus.some(isIdentified)),
+  );
+  const model = unplaced?.draft.gpuNames.map(profileNamed).find(Boolean)?.id ?? "MODEL";
+  const lacks = (isLacking: (result: (typeof onGpu)[number]) => boolean, what: string, flag: string): string[] =>
+    onGpu.some(isLacking) ? [`${what}: ${flag}`] : [];
   return [
-    lacksGpu &&
-      `The GPU, without which a result counts towards no verdict. Give --gpu ${named ?? "MODEL"}, or add the output of rocminfo.`,
-    onGpu.some(({ backend }) => backend === UNKNOWN) &&
-      "What it computed on. Give --backend, such as hip, vulkan-radv or cpu.",
-    onGpu.some(({ stack }) => stack === "vulkan") && "The Vulkan driver. Give --backend vulkan-radv or vulkan-amdvlk.",
-    onGpu.some(({ stack, stackVersion }) => stack.startsWith("rocm") && !stackVersion) &&
-      "ROCm's version. Give --rocm.",
-    lacking.length > 0 &&
-      `The ${lacking.join(" and ")}. Give ${lacking.map((name) => `--${name}`).join(" and ")}, or --this-machine if it ran here.`,
-  ].flatMap((line) => line || []);
+    ...(unplaced ? [`The GPU, without which it counts towards no verdict: --gpu ${model}`] : []),
+    ...lacks(({ backend }) => backend === UNKNOWN, "What it computed on", "--backend hip, vulkan-radv or cpu"),
+    ...lacks(({ stack }) => stack === "vulkan", "The Vulkan driver", "--backend vulkan-radv or vulkan-amdvlk"),
+    ...lacks(
+      ({ stack, stackVersion }) => stack.startsWith("rocm") && !stackVersion,
+      "ROCm's version",
+      "--rocm VERSION",
+    ),
+    ...lacks(({ draft }) => !draft.setup.kernel.release, "The kernel", "--kernel VERSION, or --this-machine"),
+    ...lacks(({ draft }) => !draft.setup.firmware.package, "The firmware", "--firmware DATE, or --this-machine"),
+  ];
 }

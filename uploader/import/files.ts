@@ -2,11 +2,10 @@ import { createReadStream, type Dirent, existsSync, readdirSync, statSync } from
 import { join, resolve } from "node:path";
 import { compareText } from "../../schema/collections.ts";
 import { codeOf, InputError, messageOf } from "../errors.ts";
+import { MAX_BYTES, MAX_FILES } from "./limits.ts";
 import { decodeText, findBinaryKind } from "./text/decode.ts";
 
 export const STDIN = "-";
-export const MAX_BYTES = 64 * 2 ** 20;
-export const MAX_FILES = 10_000;
 
 export interface TextFile {
   /** As the user gave it, or as it was found under what they gave. */
@@ -48,7 +47,7 @@ export class FileReader {
         const kind = chunks.length === 0 ? findBinaryKind(chunk) : undefined;
         if (kind && isNamed) throw new InputError(`Cannot read ${name}: it is ${kind}`);
         if (kind) return undefined;
-        if (Math.max(size, chunk.length) > this.#bytesLeft)
+        if (Math.max(chunks.length === 0 ? size : 0, chunk.length) > this.#bytesLeft)
           throw new InputError(
             `${name} takes the import past its limit of ${MAX_BYTES / 2 ** 20} MiB. Import less at a time.`,
           );

@@ -3,13 +3,11 @@ import { InputError } from "../errors.ts";
 import { shellWord } from "../terminal/text.ts";
 import { FileReader } from "./files.ts";
 import { type Given, type GivenOptions, readGiven } from "./given.ts";
+import { MAX_RUNS } from "./limits.ts";
 import { type Machine, sortByMachine } from "./machines.ts";
 import { type Recognised, recognisePaths } from "./recognise.ts";
 import { toResults } from "./to-results.ts";
 import { identify, toSetup } from "./to-setup.ts";
-
-export const MAX_RESULTS = 100_000;
-export const MAX_RUNS = 2000;
 
 /** A run that is not yet stored. */
 export interface Draft {
@@ -39,14 +37,9 @@ export async function readImport(paths: readonly string[], options: GivenOptions
 export function assemble(files: Recognised[], given: Given, earlier: string[] = []): Import {
   const warnings = new Set([...earlier, ...files.flatMap((file) => file.warnings)]);
   const warn = (message: string): void => void warnings.add(message);
-  const readings = files.flatMap((file) => file.readings).filter(({ rows }) => rows?.length);
-  refuseAbove(
-    readings.reduce((sum, { rows = [] }) => sum + rows.length, 0),
-    MAX_RESULTS,
-    "results",
-  );
   const machines = sortByMachine(files, given, warn);
-  refuseAbove(machines.length, MAX_RUNS, "machines");
+  if (machines.length > MAX_RUNS)
+    throw new InputError(`The files are of more than the limit of ${MAX_RUNS} machines. Import less at a time.`);
   const drafts = machines.map((machine) => toDraft(machine, given, warn)).filter(({ results }) => results.length > 0);
   if (drafts.length === 0) throw new InputError([explainNothing(files), ...[...warnings].slice(0, 10)].join("\n"));
   for (const { name, isNamed, importers, variables } of files) {
@@ -60,11 +53,6 @@ export function assemble(files: Recognised[], given: Given, earlier: string[] = 
     files: files.map(({ path, importers }) => ({ path, formats: importers.map(({ id }) => id) })),
     warnings: [...warnings],
   };
-}
-
-function refuseAbove(count: number, limit: number, what: string): void {
-  if (count > limit)
-    throw new InputError(`The files hold ${count} ${what}, and the limit is ${limit}. Import less at a time.`);
 }
 
 function toDraft(machine: Machine, given: Given, warn: (message: string) => void): Draft {
@@ -93,10 +81,15 @@ function toDraft(machine: Machine, given: Given, warn: (message: string) => void
 }
 
 function explainNothing(files: Recognised[]): string {
-  const [known] = files.flatMap(({ name, importers: [first] }) =>
-    first ? [`${name} is the output of ${first.id}`] : [],
-  );
-  if (known) return `${known}, and holds no result. Import it together with a benchmark's output.`;
+  const known = files.find(({ importers }) => importers.length > 0);
+  if (known) {
+    const advice = known.readings.some(({ rows }) => rows)
+      ? "Check that it is whole."
+      : "Import it together with a benchmark's output.";
+    return `${known.name} is the output of ${known.importers[0]?.id}, and holds no result. ${advice}`;
+  }
+  if (files.length === 1 && files[0]?.isEmpty)
+    return `${files[0].name} is empty. Some tools print to standard error: add 2>&1.`;
   const what = files.length === 1 ? `${files[0]?.name} is` : `The ${files.length} text files are`;
   const formats =
     "llama-bench, whisper.cpp, rccl-tests, nccl-tests, BabelStream, hipblaslt-bench, SuperBench, TeamRedBench, SoftAb or strix-halo-testing";

@@ -25,8 +25,8 @@ import { vulkaninfo } from "./setup/vulkaninfo.ts";
 /** Every one is tried on every file, in this order, since a pasted bug report holds the output of several tools. */
 export const IMPORTERS: readonly Importer[] = [
   strixHaloTesting,
-  softAb,
   softAbEnvironment,
+  softAb,
   teamRedBench,
   teamRedBenchMetadata,
   llamaBench,

@@ -5,14 +5,14 @@ import { isSetting } from "../profiles/settings.ts";
 import { type FileReader, STDIN, type TextFile } from "./files.ts";
 import type { Importer, Reading } from "./importer.ts";
 import { IMPORTERS } from "./importers.ts";
+import { limitResults, MAX_LINES } from "./limits.ts";
 import { Source } from "./text/source.ts";
-
-export const MAX_LINES = 1_000_000;
 
 /** What the importers made of a file. */
 export interface Recognised extends Omit<TextFile, "text"> {
   /** For messages. */
   name: string;
+  isEmpty: boolean;
   importers: Importer[];
   readings: Reading[];
   warnings: string[];
@@ -25,8 +25,11 @@ export async function recognisePaths(paths: readonly string[], reader: FileReade
   const files = await reader.readAll(paths);
   const byPath = new Map(files.map((file) => [resolve(file.path), file]));
   const recognised: Recognised[] = [];
+  let results = 0;
   for (const file of files) {
     const first = recognise(file, byPath);
+    for (const { rows = [] } of first.readings) results += rows.length;
+    limitResults(results, first.name);
     const wanted = file.path === STDIN ? [] : first.importers.flatMap((it) => it.companions?.(file.path) ?? []);
     const count = files.length;
     for (const path of wanted) {
@@ -65,7 +68,16 @@ export function recognise(
   }
   if (importers.length === 0 && source.brokenJson)
     source.warn(`its JSON is cut off or damaged from line ${source.brokenJson}.`);
-  return { path, name, isNamed, importers, readings, warnings: source.warnings, variables: findVariables(source) };
+  return {
+    path,
+    name,
+    isNamed,
+    isEmpty: text.trim() === "",
+    importers,
+    readings,
+    warnings: source.warnings,
+    variables: findVariables(source),
+  };
 }
 
 function findVariables({ lines }: Source): string[] {

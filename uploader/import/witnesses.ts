@@ -27,9 +27,14 @@ export function findWitnesses(
   const witnesses = new Map(files.map((file): [Recognised, Witness[]] => [file, []]));
   const paths = files.map((file) => ({ file, path: resolve(file.path) }));
   const unused: string[] = [];
+  const heard = new Set<string>();
   for (const setup of setups) {
     const prefix = setup.readings.find(({ describes }) => describes)?.describes;
     const start = prefix ? resolve(prefix) : folderOf(setup);
+    // A script may save the same description beside each of a thousand results.
+    const saying = JSON.stringify([start, setup.isNamed, setup.readings]);
+    if (heard.has(saying)) continue;
+    heard.add(saying);
     const near = paths.filter(({ path }) => path.startsWith(start)).map(({ file }) => file);
     const described = near.length === 0 && setup.isNamed ? files : near;
     if (described.length === 0) unused.push(setup.name);

@@ -2,9 +2,9 @@ import { existsSync, readdirSync, readFileSync, renameSync, symlinkSync, truncat
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { MAX_BYTES } from "../../../uploader/import/files.ts";
+import { FileReader } from "../../../uploader/import/files.ts";
 import { readImport } from "../../../uploader/import/import.ts";
-import { MAX_LINES } from "../../../uploader/import/recognise.ts";
+import { MAX_BYTES, MAX_LINES, MAX_RESULTS } from "../../../uploader/import/limits.ts";
 import { scratch, user, writeFiles } from "../../support/cli.ts";
 import { LLAMA_TABLE, RESULTS, SETUPS } from "./samples.ts";
 
@@ -32,7 +32,12 @@ test("standard input becomes a run that can be reported and compared, and is nev
   const second = await json(["import", "slower.md", "--kernel", "6.19.1"]);
   expect(readdirSync(join(home, "runs"))).toEqual([first.id, second.id]);
 
-  const [report, comparison] = await Promise.all([run(["report"]), run(["compare", first.id, second.id])]);
+  const [resumed, report, comparison] = await Promise.all([
+    run(["run", "--resume"]),
+    run(["report"]),
+    run(["compare", first.id, second.id]),
+  ]);
+  expect(resumed).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("was imported") });
   expect(report.stdout).toMatch(/imported/i);
   expect(report.stdout).toContain("602");
   expect(comparison.stdout).toMatch(/6\.18\.4.*6\.19\.1/);
@@ -84,6 +89,17 @@ test("in a folder, models, hidden files and loops are passed over", async () => 
   expect([drafts.map(({ results }) => results.length), warnings]).toEqual([[2], []]);
 });
 
+test("the limit is on all files together", async () => {
+  const root = writeFiles(scratch(), { a: LLAMA_TABLE, b: LLAMA_TABLE });
+  for (const name of ["a", "b"]) truncateSync(join(root, name), MAX_BYTES * 0.75);
+  await expect(new FileReader().readAll([root])).rejects.toThrow(`${join(root, "b")} takes the import past its limit`);
+});
+
+test("too many rows are refused", async () => {
+  const root = writeFiles(scratch(), { rows: `size_gib,image,model,status\n${"1,a,b,c\n".repeat(MAX_RESULTS + 1)}` });
+  await expect(readImport([root], {})).rejects.toThrow(`limit of ${MAX_RESULTS} results`);
+});
+
 test("a file's companion is read without being named", async () => {
   const root = writeFiles(scratch(), {
     "results.jsonl": RESULTS["results.jsonl"],
@@ -99,7 +115,7 @@ test.for([
   ["missing", "there is no such file"],
   ["packed", "zcat FILE"],
   ["workbook", "save the sheet as CSV"],
-  ["empty", "no known format"],
+  ["empty", "is empty"],
   ["cut", "JSON is cut off or damaged from line 1"],
   ["setup", "is the output of rocminfo, and holds no result"],
   ["huge", "limit of 64 MiB"],

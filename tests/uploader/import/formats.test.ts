@@ -121,6 +121,18 @@ describe("units and definitions", () => {
     expect(setup).toMatchObject({ firmware: { package: "20260110-1.fc43" }, bootParameters: { amd_iommu: "off" } });
   });
 
+  test("SoftAb's logs keep their own images in one stream", () => {
+    const log = RESULTS["softab-gemm.log"];
+    const { results, setup } = one(
+      SETUPS["ENVIRONMENT.txt"] + log + log.replace("gfx1151", "patched").replace("30.25", "20.5"),
+    );
+    expect(results.map(({ stack, metrics }) => [stack, metrics.tflops])).toEqual([
+      ["pytorch-rocm7.2", 30.25],
+      ["pytorch-rocm72-patched", 20.5],
+    ]);
+    expect(setup.kernel.minor).toBe(18);
+  });
+
   test("strix-halo-testing's ROCm comes from HIP's version, not HSA's", () => {
     const { results, time } = importTexts({
       "results.jsonl": RESULTS["results.jsonl"],
@@ -165,6 +177,13 @@ describe("who is at fault", () => {
       JSON.stringify([{ benchmark: "mfu", case: "gemm_8x8x8", dtype: "float16", status: "skipped", error }]);
     expect(outcomes(skipped(FAULT))).toEqual([expect.stringMatching(/^fail /)]);
     expect(outcomes(skipped("PyTorch is not installed."))).toEqual(["skip"]);
+  });
+
+  test("an error of several lines stays one row of TeamRedBench's CSV", () => {
+    const csv = `${RESULTS["teamred.csv"]}mfu,gemm_8x8x8,float16,"It ended, badly\n\n${FAULT}",,,,,skipped\nhbm,copy_8MiB,float16,,,,,9.5,OK\n`;
+    expect(outcomes(csv)).toEqual(["pass", "pass", expect.stringMatching(/^fail /), "pass"]);
+    expect(one(csv).warnings).toEqual([]);
+    expect(outcomes(RESULTS["softab.csv"].replaceAll(",", ", "))).toHaveLength(4);
   });
 
   test("a GPU build that found no GPU has not passed", () => {

@@ -74,6 +74,13 @@ describe("a spreadsheet", () => {
       expect(read(save(cellsOf(name), separator, mark)), separator + mark).toEqual(read(RESULTS[name]));
   });
 
+  test("adds no result by its row of totals", () => {
+    const { results, warnings } = importTexts({
+      text: `${RESULTS["llama.csv"]}Total,14000,,,,,,7650131968,198,2,,512,128,1250.25,4.37\n`,
+    });
+    expect([results.length, warnings.length]).toEqual([2, 1]);
+  });
+
   test("whose number could mean two things is refused", () => {
     const csv = "function;n_elements;sizeof;max_mbytes_per_sec\nCopy;1024;8;811,196\n";
     expect(() => importTexts({ "a.csv": csv })).toThrow("a.csv:2: 811,196 could be 811196 or 811.196");

@@ -43,6 +43,15 @@ describe("what is not known", () => {
     ]);
   });
 
+  test("the rows of two machines in one file become two runs", () => {
+    const rows = RESULTS["llama.jsonl"];
+    const { drafts } = importTexts({ all: rows + rows.replaceAll("RYZEN AI MAX+ 395", "EPYC 9654") });
+    expect(drafts.map(({ setup, results }) => [setup.cpu.model?.split(" ")[1], results.length])).toEqual([
+      ["RYZEN", 2],
+      ["EPYC", 2],
+    ]);
+  });
+
   test("of two models of GPU, neither is guessed", async () => {
     const files = { "a.md": LLAMA_TABLE, "rocminfo.txt": DESKTOP };
     expect(importTexts(files).results[0].devices).toEqual([]);

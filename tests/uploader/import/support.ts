@@ -41,6 +41,7 @@ export const PASTES: Record<string, (text: string) => string | Buffer> = {
   "a time, a rank and colours": eachLine((line) => `\x1b[2m2026-03-04 05:06:07\x1b[0m [0] ${line}\r`),
   "a code fence in a post": (text) =>
     `Here are mine, finally:\n\n\`\`\`console\n$ ./bench\n${text.trimEnd()}\n\`\`\`\nThanks, all!\n`,
+  "full-width digits": (text) => text.replace(/\d/g, (digit) => String.fromCharCode(0xff10 + Number(digit))),
   "a quotation": eachLine((line) => `> ${line}`),
   "an indented block": eachLine((line) => `    ${line}`),
   "no last line feed": (text) => text.trimEnd(),

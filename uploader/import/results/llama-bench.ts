@@ -1,6 +1,6 @@
-import { unique } from "../../../schema/collections.ts";
+import { groupBy } from "../../../schema/collections.ts";
 import type { GgmlLog } from "../../workloads/ggml-log.ts";
-import type { Importer, Reading, Row } from "../importer.ts";
+import type { Facts, Importer, Reading, Row } from "../importer.ts";
 import { findCause, noResult } from "../problems.ts";
 import { driversIn, fromName, gpusIn, readGgmlLog } from "../setup/ggml-banner.ts";
 import { findIn, type Source, splitAt } from "../text/source.ts";
@@ -30,7 +30,8 @@ function fromCsv(row: TableRow, source: Source): LlamaTest[] {
     return [[column, /^(true|false)$/i.test(text) ? /^t/i.test(text) : (row.number(column) ?? null)]];
   });
   const { data } = LlamaTest.safeParse(Object.fromEntries(cells));
-  if (row.isWhole && data) return [data];
+  // A sheet's row of totals has every number, and no model.
+  if (row.isWhole && data && data.model_type !== "") return [data];
   source.cutOff(row.line);
   return [];
 }
@@ -95,20 +96,24 @@ function readExecution(tests: LlamaTest[], lines: string[], hasEnded = false): R
       withLog({ ...row, backend: (["hip", "vulkan", "cuda", "cpu"] as const).find((it) => it === backend) }, log, 1),
     );
   }
-  const said = unique(tests.map(({ cpu_info = "", gpu_info = "" }) => JSON.stringify([cpu_info, gpu_info])));
-  const own = said.map((text): Reading => {
-    const [cpu, names = ""]: string[] = JSON.parse(text);
-    return {
-      facts: {
-        cpu,
-        gpus: names
-          .split(", ")
-          .filter((name) => name && !/^llvmpipe|bits\)$/.test(name))
-          .map(fromName),
-      },
-    };
-  });
-  return [{ rows, facts: { gpus } }, ...own];
+  const machines = [...groupBy(tests.entries(), ([, test]) => `${test.cpu_info} ${test.gpu_info}`).values()];
+  const readings = machines.map((own) => ({
+    rows: own.flatMap(([place]) => rows[place] ?? []),
+    facts: factsOf(own[0][1]),
+  }));
+  // The tool's log lists the GPUs as it numbers them. Without one, a file may join the rows of several machines.
+  if (gpus.length === 0 && rows.length === tests.length) return readings;
+  return [{ rows, facts: { gpus } }, ...readings.map(({ facts }) => ({ facts }))];
+}
+
+function factsOf({ cpu_info: cpu, gpu_info: names = "" }: LlamaTest): Facts {
+  return {
+    cpu,
+    gpus: names
+      .split(", ")
+      .filter((name) => name && !/^llvmpipe|bits\)$/.test(name))
+      .map(fromName),
+  };
 }
 
 /** llama.cpp spreads a model over every GPU that it finds. */

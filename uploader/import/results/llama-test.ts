@@ -99,7 +99,7 @@ function describeTest(test: LlamaTest, backend: ImportedBackend | undefined): Pa
   const isPlaced = [
     unless(test.tensor_buft_overrides, "none"),
     unless(test.split_mode, "layer"),
-    test.tensor_split?.match(/[1-9]/),
+    test.tensor_split?.split("/").some((share) => Number(share.replace(",", ".")) > 0),
     test.no_kv_offload,
     test.no_op_offload,
   ].some(Boolean);

@@ -1,3 +1,4 @@
+import { limitResults } from "../limits.ts";
 import { findDecimalMark, readNumber } from "../text/numbers.ts";
 import type { Section, Source } from "../text/source.ts";
 
@@ -26,6 +27,7 @@ export function readLines({ start, lines }: Section, header: RegExp, source: Sou
       ? [{ index, words: line.split(" ") }]
       : [],
   );
+  limitResults(rows.length, source.name);
   const mark = findDecimalMark(rows.flatMap(({ words }) => words));
   const times = columns.flatMap((column, index) => (column === "time" ? [index] : []));
   return rows.flatMap(({ index, words }) => {

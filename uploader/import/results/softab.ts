@@ -6,7 +6,7 @@ import { noResult } from "../problems.ts";
 import { torchVersions } from "../setup/collect-env.ts";
 import { fromName } from "../setup/ggml-banner.ts";
 import { readDecimal } from "../text/numbers.ts";
-import type { Source } from "../text/source.ts";
+import { Source, splitAt } from "../text/source.ts";
 import { readTable, type TableRow } from "../text/table.ts";
 import { llamaBench } from "./llama-bench.ts";
 import { toLlamaRow } from "./llama-test.ts";
@@ -27,23 +27,33 @@ export const softAb: Importer = {
   read(source) {
     const table = readTable(source, ["size_gib", "image", "model", "status"]);
     if (table) return [{ rows: table.flatMap((row) => readTableRow(row, source)) }];
-    const [program, kind] = source.find(LOG_TITLE);
-    const [image] = source.find(/^Image: (\S+)$/);
-    if (!program || !image) return [];
-    const workload =
-      program === "PyTorch" ? (kind === "Simple Test" ? "pytorch" : "gemm-torch") : program.replace(".", "-");
-    const own =
-      program === "PyTorch"
-        ? readTorch(source, workload)
-        : (workload === "llama-cpp" ? llamaBench : whisperCpp).read(source);
-    const readings =
-      own.length > 0
-        ? own
-        : [{ rows: [{ workload, params: {}, problem: noResult(`${program} printed no result.`, source.lines) }] }];
-    const isForced = workload === "llama-cpp" && kind === "Simple Test";
-    return readings.map((reading) => ({ ...reading, rows: reading.rows?.map((row) => inImage(row, image, isForced)) }));
+    if (!source.has(LOG_TITLE)) return [];
+    return splitAt(source.lines, (line) => LOG_TITLE.test(line)).flatMap(({ start, lines }) => {
+      const log = new Source(source.name, source.rawLines.slice(start, start + lines.length).join("\n"));
+      const readings = readLog(log);
+      source.takeWarnings(log);
+      return readings;
+    });
   },
 };
+
+function readLog(source: Source): Reading[] {
+  const [program, kind] = source.find(LOG_TITLE);
+  const [image] = source.find(/^Image: (\S+)$/);
+  if (!program || !image) return [];
+  const workload =
+    program === "PyTorch" ? (kind === "Simple Test" ? "pytorch" : "gemm-torch") : program.replace(".", "-");
+  const own =
+    program === "PyTorch"
+      ? readTorch(source, workload)
+      : (workload === "llama-cpp" ? llamaBench : whisperCpp).read(source);
+  const readings =
+    own.length > 0
+      ? own
+      : [{ rows: [{ workload, params: {}, problem: noResult(`${program} printed no result.`, source.lines) }] }];
+  const isForced = workload === "llama-cpp" && kind === "Simple Test";
+  return readings.map((reading) => ({ ...reading, rows: reading.rows?.map((row) => inImage(row, image, isForced)) }));
+}
 
 /** A failure's row is one cell short, so its status stands under the last speed. */
 function readTableRow(row: TableRow, source: Source): Row[] {

@@ -83,7 +83,12 @@ function toRow(entry: Entry, source: Source): Row | undefined {
     backend: "hip",
     devices: ranks && scope === "intra-node" ? [...Array(ranks).keys()] : undefined,
   };
-  const error = entry.error ?? "";
+  // Its CSV and its JSON must give equal rows, and a table's lines are trimmed.
+  const error = (entry.error ?? "")
+    .split("\n")
+    .map((line) => line.trim())
+    .join("\n")
+    .trim();
   // It records any exception as skipped, a fault of the GPU too.
   if (DOES_NOT_APPLY.test(error)) return { ...row, problem: skipped("not-applicable", error.slice(0, 400)) };
   if (/(validation|verification|parity|check) failed|mismatch/i.test(error) && !findCause([error]))
@@ -93,7 +98,8 @@ function toRow(entry: Entry, source: Source): Row | undefined {
     const scale = ours.endsWith("_gbps") ? factor : 1;
     return value && scale ? [[ours, tidy(value * scale)]] : [];
   });
-  if (entry.status === "ok" && metrics.length > 0) return { ...row, metrics: Object.fromEntries(metrics) };
+  if (entry.status.toLowerCase() === "ok" && metrics.length > 0)
+    return { ...row, metrics: Object.fromEntries(metrics) };
   return { ...row, problem: noResult(error.slice(0, 400) || "TeamRedBench gave no result.", error.split("\n")) };
 }
 

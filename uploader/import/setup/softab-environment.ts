@@ -7,7 +7,6 @@ import { toGfx, toKernel } from "./values.ts";
 /** Reads SoftAb's ENVIRONMENT.txt. Its ROCm and Mesa are the host's, and its tests ran in containers, so they are not read. */
 export const softAbEnvironment: Importer = {
   id: "SoftAb environment",
-  wraps: true,
   read(source) {
     if (!source.has(/^=== Kernel ===$/) || !source.has(/^=== (Firmware|GPU|Distribution|SoftAb .*) ===$/)) return [];
     const sections = splitAt(source.lines, (line) => /^=== .* ===$/.test(line));

@@ -35,6 +35,8 @@ export function cleanLines(text: string, name: string): string[] {
     .replace(ESCAPES, "")
     .replace(INVISIBLE, "")
     .replace(/[\u00a0\u2009\u202f]/g, " ")
+    .replace(/[\u2010-\u2014\u2212]/g, "-")
+    .replace(/[\uff01-\uff5e]/g, (wide) => wide.normalize("NFKC"))
     .split(/\r{0,2}\n|\r/)
     .map((line) => unquote(line).replace(PREFIX, ""))
     .map((line) => (FENCE.test(line) ? "" : line));

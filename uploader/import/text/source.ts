@@ -1,4 +1,5 @@
 import type { z } from "zod";
+import { limitResults } from "../limits.ts";
 import { cleanLines } from "./clean.ts";
 import { findObjects, type JsonObjects } from "./json.ts";
 
@@ -45,6 +46,7 @@ export class Source {
   objects<Value>(schema: z.ZodType<Value>, key: string): Value[] {
     this.#json ??= findObjects(this.rawLines);
     const own = this.#json.whole.filter(({ value }) => key in value);
+    limitResults(own.length, this.name);
     if (own.length > 0) for (const line of this.#json.broken) this.cutOff(line);
     return own.flatMap(({ value, line }) => {
       const { data, error } = schema.safeParse(value);
@@ -65,6 +67,10 @@ export class Source {
 
   warn(message: string): void {
     this.#warnings.add(`${this.name}: ${message}`);
+  }
+
+  takeWarnings(part: Source): void {
+    for (const warning of part.#warnings) this.#warnings.add(warning);
   }
 
   get warnings(): string[] {

@@ -1,9 +1,11 @@
 import { parse } from "csv-parse/sync";
+import { limitResults } from "../limits.ts";
 import { type DecimalMark, findDecimalMark, readNumber } from "./numbers.ts";
 import type { Source } from "./source.ts";
 
 const SEPARATORS = ["|", "\t", ";", ","];
 const MAX_ROW = 10_000;
+const MAX_ROW_LINES = 50;
 
 /** A row of CSV, of what a spreadsheet made of it, or of a Markdown table. */
 export class TableRow {
@@ -44,27 +46,43 @@ interface Table {
 export function readTable(source: Source, required: [string, ...string[]]): TableRow[] | undefined {
   const tables = new Map<Table, TableRow[]>();
   let table: Table | undefined;
+  let [next, count] = [0, 0];
   for (const [index, line] of source.rawLines.entries()) {
-    if (line.length > MAX_ROW) continue;
+    if (index < next || line.length > MAX_ROW) continue;
     const header = readHeader(line, required);
     if (header) {
       table = { name: source.name, ...header };
       tables.set(table, []);
     } else if (table && (line.includes(table.separator) || /^"[^"]*"?$/.test(line))) {
-      const cells = splitCells(line, table.separator);
+      next = table.separator === "|" ? index + 1 : findRowEnd(source.rawLines, index);
+      const cells = splitCells(source.rawLines.slice(index, next).join("\n"), table.separator);
       const isRule = cells.every((cell) => /^[-:=]*$/.test(cell));
-      if (!isRule && !isProse(line, cells, table)) tables.get(table)?.push(new TableRow(table, cells, index + 1));
+      if (isRule || isProse(line, cells, table)) continue;
+      limitResults(++count, source.name);
+      tables.get(table)?.push(new TableRow(table, cells, index + 1));
     }
   }
   for (const [own, rows] of tables) own.mark = findDecimalMark(rows.flatMap(({ cells }) => cells.map(leadingNumber)));
   return tables.size > 0 ? [...tables.values()].flat() : undefined;
 }
 
+/** A quoted cell may hold line breaks, as an exception's message does. A quote that is never closed spoils one line only. */
+function findRowEnd(lines: readonly string[], start: number): number {
+  if (!hasOpenQuote(lines[start] ?? "")) return start + 1;
+  return start + 2 + lines.slice(start + 1, start + MAX_ROW_LINES).findIndex(hasOpenQuote);
+}
+
+function hasOpenQuote(text: string): boolean {
+  return text.split('"').length % 2 === 0;
+}
+
 /** A sentence of a log or a post may hold a separator too. */
 function isProse(line: string, cells: string[], { separator, columns }: Table): boolean {
   if (separator === "|") return !line.startsWith("|") && cells.length !== columns.length - 1;
   return (
-    cells.length < columns.length && /^[^",;\t]* |[a-z][,;] [a-z]/i.test(line) && !/[,;\t]"?\d[^,;\t]*[,;\t]/.test(line)
+    cells.length * 2 <= columns.length &&
+    /^[^",;\t]* |[a-z][,;] [a-z]/i.test(line) &&
+    !/[,;\t]"?\d[^,;\t]*[,;\t]/.test(line)
   );
 }
 
@@ -91,7 +109,7 @@ export function splitCells(line: string, separator: string): string[] {
       .slice(1, -1)
       .map((cell) => cell.replace(/\*\*|`/g, "").trim());
   if (!line.includes('"')) return line.split(separator).map((cell) => cell.trim());
-  const isOpen = line.split('"').length % 2 === 0;
+  const isOpen = hasOpenQuote(line);
   try {
     const options = { delimiter: separator, relax_quotes: true, trim: separator !== "\t" };
     const [cells = []] = parse(isOpen ? `${line}"` : line, options);
