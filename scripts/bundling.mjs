@@ -73,6 +73,6 @@ export const NODE_BUNDLE = {
 export const WORKER_BUNDLE = {
   ...SHARED,
   conditions: ["workerd", "worker", "browser"],
-  loader: { ".css": "text" },
+  loader: { ".css": "text", ".png": "binary" },
   plugins: [yamlAsJson, englishOnly],
 };

@@ -75,6 +75,11 @@ export function describeSetup({ kernel, firmware }: { kernel?: string | null; fi
   return [kernel && `Linux ${kernel}`, firmware && `firmware ${formatFirmware(firmware)}`].filter(Boolean).join(", ");
 }
 
+/** `rocm (7.2)`. What holds for one version must not seem to hold for a stack whose name covers many. */
+export function nameStack({ stack, stackVersion }: { stack: string; stackVersion?: string | null }): string {
+  return stackVersion && !/\d/.test(stack) ? `${stack} (${stackVersion})` : stack;
+}
+
 /** `a, b and 3 more`. */
 export function listSome(names: readonly string[], most = 4, separator = ", "): string {
   return names.length > most + 1

@@ -8,3 +8,8 @@ declare module "*.css" {
   const text: string;
   export default text;
 }
+
+declare module "*.png" {
+  const bytes: Uint8Array<ArrayBuffer>;
+  export default bytes;
+}

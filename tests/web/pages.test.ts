@@ -82,6 +82,20 @@ test.for([
   [`${GPU}/check?kernel=6.18.4&firmware=20251125`, "rocm-7.2 Fails with memory-access-fault."],
   [`${GPU}/check?kernel=6.9.13&firmware=20251111`, "works rocm-7.2 Judged by nearby versions."],
   [`${GPU}/check?fromKernel=6.9.14&kernel=6.18.4&firmware=20251125`, "Name the firmware that you come from too"],
+  // Published: this stack works at 7.2 and is broken at 6.4.4, in one cell.
+  ["/gpus/radeon-8060s/check?kernel=6.18.5", "pytorch-therock (7.11), rocm (7.2),"],
+  ["/gpus/radeon-8060s/failures", "rocm (6.2), rocm (6.4.4)"],
+  ["/gpus/radeon-8060s/check?kernel=6.18.5", "Some stacks break and others work on Linux 6.18.5"],
+  ["/gpus/radeon-8060s/check?kernel=6.18.5", "Passes with env.HSA_OVERRIDE_GFX_VERSION=11.0.0."],
+  // Vulkan has passed only on a nearby firmware.
+  ["/gpus/radeon-8060s/check?firmware=20251125", "Something is known to break on firmware 20251125"],
+  ["/gpus/radeon-8060s/check?firmware=20260110", "The kernel matters too"],
+  ["/gpus/radeon-8060s/check?fromKernel=6.18.5&kernel=6.17.9", "This hub cannot tell what works on Linux 6.17.9"],
+  [`${GPU}/check?fromKernel=6.9.10&fromFirmware=20251125&kernel=6.9.12`, "Some stacks stay broken"],
+  ["/gpus/radeon-8060s?firmware=20251125", FIX],
+  ["/gpus/radeon-8060s?firmware=20251125", "Check firmware 20251125 against advisories"],
+  ["/gpus/radeon-8060s/failures", FIX],
+  ["/compare", "takes two bundles"],
   ["/", "Last good Firmware 20251111-1 needs settings First bad Firmware 20251125-1"],
   ["/", "works rocm-7.2 Linux 6.9.14 Firmware 20251111-1"],
   ["/", "gfx1151 · Linux 6.18.4 and later"],
@@ -94,6 +108,36 @@ test.for([
   [`${GPU}/cells/1.2/3`, "no matching result"],
 ])("%s says: %s", async ([path, words]) => {
   expect(await textOf(path)).toContain(words);
+});
+
+async function readPreview(path: string): Promise<Record<string, string>> {
+  const tags = (await (await get(path)).text()).matchAll(/<meta property="og:([\w:]+)" content="([^"]*)"/g);
+  return Object.fromEntries([...tags].map(([, name, value]) => [name, value.replaceAll("&amp;", "&")]));
+}
+
+test("every page has a whole link preview, whose image the hub serves", async () => {
+  const image = `${site.hub.url}/preview.png`;
+  const png = Buffer.from(await (await fetch(image)).arrayBuffer());
+  expect(png).toEqual(readFileSync(join(ROOT, "web/preview.png")));
+  const size = { "image:width": String(png.readUInt32BE(16)), "image:height": String(png.readUInt32BE(20)) };
+  const words = { title: expect.stringMatching(/\w/), description: expect.stringMatching(/\w/) };
+  expect(await Promise.all(site.paths.map(readPreview))).toMatchObject(
+    site.paths.map((path) => ({ url: site.hub.url + path, image, ...size, ...words })),
+  );
+});
+
+test.for([
+  ["", /^Known to work: rocm-rpm-7.2 for llama-cpp on .*published.*unconfirmed/],
+  ["/check?firmware=20251125", /^Something is known to break.*vulkan-radv. Judged by nearby versions.$/],
+] as const)("the preview of %s keeps its caveats", async ([path, words]) => {
+  expect((await readPreview(`/gpus/radeon-8060s${path}`)).description).toMatch(words);
+});
+
+test.for([
+  [`${GPU}/?view=kernel-stack`, `${GPU}?view=kernel-stack`],
+  ["/api/v1", "/api"],
+])("%s leads to %s", async ([path, target]) => {
+  expect((await fetch(site.hub.url + path)).url).toBe(site.hub.url + target);
 });
 
 test("a bundle's page says where it stands", async () => {

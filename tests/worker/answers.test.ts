@@ -61,6 +61,7 @@ describe("a new hub", () => {
 
   test("lists advisories, all of them or those that hold", async () => {
     expect(await hub.all("/advisories")).toHaveLength(11);
+    expect((await hub.request("/advisories?gpu=8060s&firmware=20251125")).status).toBe(400);
     expect(ids(await hub.all("/advisories?gpu=gfx1151&mes=0x00000083"))).toContain("gfx1151-mes-0x83");
     expect(ids(await hub.all("/advisories?gpu=gfx1100&mes=0x83"))).not.toContain("gfx1151-mes-0x83");
   });
@@ -172,7 +173,7 @@ describe("with measurements", () => {
       { category: "memory-access-fault", cause: expect.stringContaining("GPU"), affected: [{ stack: "rocm-7.0" }] },
     ]);
     const badge = async (query: string) => (await hub.request(`/badge?gpu=${gpu}&${query}`)).text();
-    expect(await badge("stack=rocm-7.2")).toContain("6.18.2: broken, unconfirmed");
+    expect(await badge("stack=rocm-7.2")).toMatch(/6.18.2 · firmware 20\S+: broken, unconfirmed/);
     expect(await badge("kernel=6.19")).toContain(": untested");
   });
 });

@@ -263,6 +263,21 @@ describe("a busier hub", () => {
     expect(Math.max(...costs.map(({ read }) => read))).toBeLessThan(120);
   });
 
+  test("the OpenAPI document names each operation once, and explains each parameter", async () => {
+    const { paths } = await hub.get("/openapi.json");
+    const operations = Object.keys(paths)
+      .filter((path) => !path.startsWith("/admin"))
+      .flatMap((path) => Object.keys(paths[path]).map((method) => paths[path][method]));
+    const names = operations.map(({ operationId }) => operationId);
+    expect(names).toEqual([...new Set(names)].filter((name) => /^(get|post)[A-Za-z]+$/.test(name)));
+    expect(operations.flatMap(({ parameters = [] }) => parameters).filter((it) => !it.description)).toEqual([]);
+  });
+
+  test("a misspelt parameter is answered with those that the route takes", async () => {
+    const { detail } = await (await hub.request("/series?kernal=6.18")).json();
+    expect(detail).toMatch(/"kernal".*takes gpu, kernel, firmware, cursor, format$/);
+  });
+
   test("every read stays within its budgets, and is as the OpenAPI document says", async () => {
     const { paths } = await hub.get("/openapi.json");
     const seen = new Set(["/openapi.json"]);

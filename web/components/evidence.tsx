@@ -88,6 +88,13 @@ export function AdvisoryList({ advisories }: { advisories: readonly Advisory[] }
   );
 }
 
+/** All that may break or limit a GPU, on whatever kernel and firmware. */
+export function listAdvisoriesFor({ gfx }: { gfx: string | null }, { advisories }: Shipped): Advisory[] {
+  return advisories.filter(
+    ({ when, severity }) => severity !== "note" && gfx !== null && (when.gfx?.includes(gfx) ?? true),
+  );
+}
+
 export function AdvisoryCard({ advisory }: { advisory: Advisory & { affected?: string[] } }): Html {
   const { id, title, severity, fix, remedies, affected = [] } = advisory;
   return (

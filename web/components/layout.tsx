@@ -1,5 +1,5 @@
 import { html } from "hono/html";
-import type { Child } from "hono/jsx";
+import { type Child, createContext, useContext } from "hono/jsx";
 import type { JSX } from "hono/jsx/jsx-runtime";
 
 export type Html = JSX.Element;
@@ -18,7 +18,16 @@ export interface Frame {
 
 const ABOUT = "Which kernel, firmware and ROCm or Vulkan stack work together on an AMD GPU.";
 
+export const PREVIEW_PATH = "/preview.png";
+const Address = createContext<string | null>(null);
+
+/** Tells a page its address, since a link's preview takes absolute ones alone. */
+export function Addressed({ url, children }: { url: string; children: Child }): Html {
+  return <Address.Provider value={url}>{children}</Address.Provider>;
+}
+
 export function Layout({ title, description = ABOUT, data = {}, children }: Frame): Html {
+  const url = useContext(Address);
   const page = (
     <html lang="en">
       <head>
@@ -31,6 +40,15 @@ export function Layout({ title, description = ABOUT, data = {}, children }: Fram
         <meta name="twitter:card" content="summary" />
         <meta property="og:title" content={title} />
         <meta property="og:description" content={description} />
+        {url && (
+          <>
+            <meta property="og:url" content={url} />
+            <meta property="og:image" content={new URL(PREVIEW_PATH, url).href} />
+            <meta property="og:image:width" content="600" />
+            <meta property="og:image:height" content="600" />
+            <meta property="og:image:alt" content="Knowngood: does it work on my kernel?" />
+          </>
+        )}
         <link rel="icon" href={ICON} />
         <link rel="stylesheet" href="/style.css" />
         {data.Feed && <link rel="alternate" type="application/atom+xml" href={data.Feed} />}

@@ -7,7 +7,7 @@ import { type Field, Filters } from "../components/filters.tsx";
 import { GpuFrame } from "../components/gpu-frame.tsx";
 import { type Html, Table } from "../components/layout.tsx";
 import { Mark } from "../components/marks.tsx";
-import { describeSetup, listSome } from "../format.ts";
+import { describeSetup, listSome, nameStack } from "../format.ts";
 import { cellLink, link } from "../links.ts";
 import type { GpuProps } from "./gpu.tsx";
 
@@ -18,12 +18,7 @@ const FIELDS: Field[] = [
   { name: "firmware", label: "To firmware", example: "20260110" },
 ];
 
-const CONCLUSIONS: Record<CheckAnswer["outcome"], [Verdict, string]> = {
-  breaks: ["broken", "Something is known to break"],
-  caution: ["needs-settings", "Some stacks need care"],
-  "no-known-breakage": ["works", "Nothing is known to break"],
-  "no-evidence": ["untested", "This hub cannot tell"],
-};
+const MAX_PREVIEW = 300;
 
 const LOOKS: Record<Finding["outcome"], Verdict> = {
   ...{ breaks: "broken", "still-broken": "broken", "needs-settings": "needs-settings", mixed: "mixed" },
@@ -43,13 +38,8 @@ export function CheckPage(props: GpuProps & { answer: CheckAnswer | null }): Htm
     JSON: link("/api/v1/check", { gpu: gpu.id, ...values }),
     CSV: link(path, { ...values, format: "csv" }),
   };
-  const description =
-    answer &&
-    `${conclude(answer)}. ${listReasons(answer)
-      .map(({ word, text }) => `${word}: ${text}.`)
-      .join(" ")}`;
   return (
-    <GpuFrame gpu={gpu} tab="/check" description={description?.slice(0, 300)} data={answer ? data : {}}>
+    <GpuFrame gpu={gpu} tab="/check" description={answer ? summarise(answer) : undefined} data={answer ? data : {}}>
       <Filters action={path} fields={FIELDS} state={props} submit="Check">
         {answer ? (
           <Answer answer={answer} path={`/gpus/${gpu.id}`} />
@@ -64,9 +54,38 @@ export function CheckPage(props: GpuProps & { answer: CheckAnswer | null }): Htm
   );
 }
 
-function conclude({ outcome, to, findings }: CheckAnswer): string {
-  const isPartial = outcome === "breaks" && findings.some((it) => LOOKS[it.outcome] === "works");
-  return `${isPartial ? "Some stacks break and others work" : CONCLUSIONS[outcome][1]} on ${describeSetup(to)}`;
+/** The headline, which is all that many people read. It says "work" only of the very versions that were asked about. */
+function conclude({ outcome, to, findings, advisories }: CheckAnswer): { look: Verdict; headline: string } {
+  const say = (look: Verdict, words: string): { look: Verdict; headline: string } => ({
+    look,
+    headline: `${words} on ${describeSetup(to)}`,
+  });
+  const working = findings.filter((it) => LOOKS[it.outcome] === "works");
+  if (outcome === "breaks") {
+    const isPartial = working.some((it) => listNearby(it.to, to).length === 0);
+    return say("broken", isPartial ? "Some stacks break and others work" : "Something is known to break");
+  }
+  if (outcome === "caution") {
+    const staysBroken =
+      advisories.remaining.some((it) => it.severity === "breaks") ||
+      findings.some((it) => it.outcome === "still-broken");
+    return say("needs-settings", staysBroken ? "Some stacks stay broken" : "Some stacks need care");
+  }
+  // An advisory that is lifted does not show that anything works.
+  return working.length > 0
+    ? say("works", "Nothing is known to break")
+    : say("untested", "This hub cannot tell what works");
+}
+
+/** For a link's preview. A reason is given whole or not at all, since a cut could drop its caveat or change a name. */
+function summarise(answer: CheckAnswer): string {
+  let summary = `${conclude(answer).headline}.`;
+  for (const { word, text, remark } of listReasons(answer)) {
+    const longer = `${summary} ${word.replace("-", " ")}: ${text}. ${remark ?? ""}`.trim();
+    if (longer.length > MAX_PREVIEW) break;
+    summary = longer;
+  }
+  return summary;
 }
 
 interface Reason {
@@ -82,18 +101,21 @@ interface Reason {
 function listReasons({ to, findings, advisories }: CheckAnswer): Reason[] {
   const warn = ({ id, title, severity }: Advice, isNew: boolean): Reason => ({
     ...{ text: title, anchor: id },
-    ...(isNew && severity === "breaks"
-      ? { look: "broken", word: "breaks" }
+    ...(severity === "breaks"
+      ? { look: "broken", word: isNew ? "breaks" : "still-broken" }
       : { look: "needs-settings", word: "caution" }),
   });
   const found = [...groupBy(findings, ({ outcome }) => outcome)].map(([outcome, same]): Reason => {
-    const names = same.map(({ stack, workload }) =>
-      findings.some((it) => it.stack === stack && it.outcome !== outcome) ? `${stack} (${workload})` : stack,
-    );
+    const names = same.map(({ stack, workload, to: evidence }) => {
+      const name = evidence && outcome !== "no-evidence" ? nameStack(evidence) : stack;
+      return findings.some((it) => it.stack === stack && it.outcome !== outcome) ? `${name} for ${workload}` : name;
+    });
+    const settings = unique(same.flatMap((it) => it.to?.settings.slice(0, 1).map((one) => describeRecord(one)) ?? []));
     const causes = unique(same.flatMap((it) => it.to?.failures.map(({ category }) => category) ?? []));
     const inferred = same.filter((it) => listNearby(it.to, to).length > 0).length;
     const remarks = [
       outcome !== "works" && outcome !== "fixed" && causes.length > 0 && `Fails with ${listSome(causes, 3)}.`,
+      outcome === "needs-settings" && settings.length === 1 && `Passes with ${settings[0]}.`,
       inferred > 0 && `${inferred < same.length ? "In part judged" : "Judged"} by nearby versions.`,
     ];
     const remark = outcome === "no-evidence" ? "" : remarks.filter(Boolean).join(" ");
@@ -110,15 +132,16 @@ function listReasons({ to, findings, advisories }: CheckAnswer): Reason[] {
 }
 
 function Answer({ answer, path }: { answer: CheckAnswer; path: string }): Html {
-  const { outcome, from, to, findings, advisories } = answer;
+  const { from, to, findings, advisories } = answer;
+  const { look, headline } = conclude(answer);
   const hasStart = describeSetup(from) !== "";
   const unnamed = (["kernel", "firmware"] as const).find((axis) => to[axis] !== null && from[axis] === null);
   const hasBefore = findings.some((it) => it.from);
   const isTested = findings.some((it) => it.outcome !== "no-evidence");
   return (
     <>
-      <div class={`panel conclusion all-${CONCLUSIONS[outcome][0]}`}>
-        <h2>{conclude(answer)}</h2>
+      <div class={`panel conclusion all-${look}`}>
+        <h2>{headline}</h2>
         {hasStart && <small>{`Coming from ${describeSetup(from)}`}</small>}
         <ul class="reasons">
           {listReasons(answer).map(({ look, word, text, remark, anchor }) => (
@@ -137,7 +160,9 @@ function Answer({ answer, path }: { answer: CheckAnswer; path: string }): Html {
             <a href={path}>See what has been tested</a>, or <a href={link(`${path}/gaps`, to)}>test them yourself</a>.
           </p>
         )}
-        {isTested && !to.firmware && <small>Firmware matters too. Name yours for a closer answer.</small>}
+        {isTested && !(to.kernel && to.firmware) && (
+          <small>{`${to.kernel ? "Firmware" : "The kernel"} matters too. Name yours for a closer answer.`}</small>
+        )}
       </div>
       {ADVICE.filter(([kind]) => advisories[kind].length > 0).map(([kind, heading]) => (
         <>
@@ -177,6 +202,9 @@ function Answer({ answer, path }: { answer: CheckAnswer; path: string }): Html {
               </tr>
             ))}
           </Table>
+          <small>
+            Each row rests on one version of its stack. <a href={path}>The matrix</a> has the others, which may differ.
+          </small>
         </div>
       )}
     </>

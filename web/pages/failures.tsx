@@ -1,10 +1,10 @@
 import type { MatrixCell, Page } from "../../schema/api.ts";
 import { groupBy, unique } from "../../schema/collections.ts";
-import { Fixes } from "../components/evidence.tsx";
+import { AdvisoryList, Fixes, listAdvisoriesFor } from "../components/evidence.tsx";
 import { FIRMWARE, Filters, KERNEL, More, WORKLOAD } from "../components/filters.tsx";
 import { GpuFrame } from "../components/gpu-frame.tsx";
 import type { Html } from "../components/layout.tsx";
-import { describeSetup, plural } from "../format.ts";
+import { describeSetup, listSome, nameStack, plural } from "../format.ts";
 import { cellLink, listLinks } from "../links.ts";
 import type { GpuProps } from "./gpu.tsx";
 
@@ -12,11 +12,12 @@ export function FailuresPage(props: GpuProps & { cells: Page<MatrixCell> }): Htm
   const { gpu, values, shipped, cells } = props;
   const path = `/gpus/${gpu.id}/failures`;
   const seen = cells.items.flatMap((cell) =>
-    cell.verdicts.flatMap(({ stack, failures }) => failures.map(({ category }) => ({ category, stack, cell }))),
+    cell.verdicts.flatMap((it) => it.failures.map(({ category }) => ({ category, stack: nameStack(it), cell }))),
   );
   const kinds = [...groupBy(seen, ({ category }) => category)].sort(
     ([, left], [, right]) => right.length - left.length,
   );
+  const advisories = listAdvisoriesFor(gpu, shipped);
   return (
     <GpuFrame gpu={gpu} tab="/failures" data={listLinks("failures", { gpu: gpu.id, ...values })}>
       <Filters action={path} fields={[WORKLOAD, KERNEL, FIRMWARE]} state={props}>
@@ -37,7 +38,7 @@ export function FailuresPage(props: GpuProps & { cells: Page<MatrixCell> }): Htm
                   {setups.map(([cell, own]) => (
                     <p>
                       <a href={cellLink(cell)}>{describeSetup(cell)}</a>
-                      <small>{unique(own.map(({ stack }) => stack)).join(", ")}</small>
+                      <small>{listSome(unique(own.map(({ stack }) => stack)), 12)}</small>
                     </p>
                   ))}
                 </div>
@@ -49,6 +50,12 @@ export function FailuresPage(props: GpuProps & { cells: Page<MatrixCell> }): Htm
           Older kernels
         </More>
       </Filters>
+      {advisories.length > 0 && (
+        <>
+          <h2>Advisories for this GPU</h2>
+          <AdvisoryList advisories={advisories} />
+        </>
+      )}
     </GpuFrame>
   );
 }

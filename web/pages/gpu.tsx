@@ -1,19 +1,27 @@
-import type { BundleSummary, GpuSummary, MatrixCell, Page } from "../../schema/api.ts";
+import type { BundleSummary, CellVerdict, GpuSummary, MatrixCell, Page } from "../../schema/api.ts";
 import type { Combination } from "../../schema/best.ts";
 import { Origin } from "../../schema/bundle.ts";
 import { CHECKS, listStacksFor } from "../../schema/catalogue.ts";
 import { unique } from "../../schema/collections.ts";
 import type { View } from "../../schema/folding.ts";
+import { readFirmware, readKernel } from "../../schema/typed-versions.ts";
 import { BundleList } from "../components/bundle-list.tsx";
 import { Command } from "../components/command.tsx";
-import { AdvisoryCard, AdvisoryList, Confidence, Sources } from "../components/evidence.tsx";
+import {
+  AdvisoryCard,
+  AdvisoryList,
+  Confidence,
+  describeConfidence,
+  listAdvisoriesFor,
+  Sources,
+} from "../components/evidence.tsx";
 import { FIRMWARE, type Field, Filters, KERNEL, More, type Refusal } from "../components/filters.tsx";
 import { GpuFrame } from "../components/gpu-frame.tsx";
 import type { Html } from "../components/layout.tsx";
 import { Legend, Mark } from "../components/marks.tsx";
 import { Matrix } from "../components/matrix.tsx";
 import { type SeriesPart, SeriesStrip } from "../components/series.tsx";
-import { describeSetup, formatFirmware, plural } from "../format.ts";
+import { describeSetup, formatFirmware, nameStack, plural } from "../format.ts";
 import { cellLink, link, listLinks, type Query } from "../links.ts";
 import { commandFor, type Shipped } from "../shipped.ts";
 
@@ -44,7 +52,13 @@ export function GpuPage(props: MatrixPageProps): Html {
   const path = `/gpus/${gpu.id}`;
   const verdicts = matrix.items.flatMap((cell) => cell.verdicts);
   const silent = matrix.items.filter((cell) => cell.verdicts.length === 0);
-  const advisories = shipped.advisories.filter(({ id }) => matrix.items.some((cell) => cell.advisories.includes(id)));
+  // Versions that nobody has tested may be the very ones that an advisory warns of.
+  const advisories =
+    verdicts.length > 0
+      ? shipped.advisories.filter(({ id }) => matrix.items.some((cell) => cell.advisories.includes(id)))
+      : listAdvisoriesFor(gpu, shipped);
+  const asked = { kernel: readKernel(filter.kernel ?? ""), firmware: readFirmware(filter.firmware ?? "") };
+  const isOneSetup = describeSetup(asked) !== "" && !`${filter.kernel} ${filter.firmware}`.includes("..");
   const stacks = [...verdicts.map((it) => it.stack), ...listStacksFor(gpu.gfx, shipped).map(({ id }) => id)];
   const fields: Field[] = [
     {
@@ -104,8 +118,14 @@ export function GpuPage(props: MatrixPageProps): Html {
           </>
         ) : (
           <p class="empty">
-            No verdict matches{matrix.next && " among the newest kernels"}. That means untested, not broken.{" "}
+            No verdict matches{matrix.next && " among the newest kernels"}. Untested means neither broken nor safe.{" "}
             <a href={`${path}/gaps`}>See what you could test</a>.
+          </p>
+        )}
+        {isOneSetup && (
+          <p>
+            <a href={link(`${path}/check`, asked)}>{`Check ${describeSetup(asked)}`}</a> against advisories and nearby
+            versions too.
           </p>
         )}
         <More path={path} values={values} next={matrix.next}>
@@ -124,7 +144,7 @@ export function GpuPage(props: MatrixPageProps): Html {
         <Sources of={verdicts} />
         {advisories.length > 0 && (
           <>
-            <h2>Advisories on these setups</h2>
+            <h2>{verdicts.length > 0 ? "Advisories on these setups" : "Advisories for this GPU"}</h2>
             <AdvisoryList advisories={advisories} />
           </>
         )}
@@ -141,14 +161,13 @@ export function GpuPage(props: MatrixPageProps): Html {
 
 /** A known model without results. */
 function Unvisited({ gpu, origin, shipped }: GpuProps): Html {
-  const advisories = shipped.advisories.filter(
-    ({ when, severity }) => severity !== "note" && gpu.gfx !== null && (when.gfx?.includes(gpu.gfx) ?? true),
-  );
+  const advisories = listAdvisoriesFor(gpu, shipped);
   return (
     <GpuFrame gpu={gpu} tab="">
       <div class="empty">
         <p>
-          Nobody has sent this hub a result for this GPU. That means untested, not broken. Yours could be the first:
+          Nobody has sent this hub a result for this GPU. Untested means neither broken nor safe. Yours could be the
+          first:
         </p>
         <Command text={`knowngood run standard --upload --hub ${origin}`} />
       </div>
@@ -160,15 +179,19 @@ function Unvisited({ gpu, origin, shipped }: GpuProps): Html {
   );
 }
 
-function describeCombination({ cell, verdicts: [{ stack }] }: Combination): string {
-  return `${stack} on ${describeSetup(cell)}`;
+function describeCombination({ cell, verdicts }: Combination): string {
+  const workloads = verdicts.map(({ workload }) => workload).join(", ");
+  return `${nameStack(verdicts[0])} for ${workloads} on ${describeSetup(cell)} (${describeConfidence(findWeakest(verdicts))})`;
+}
+
+function findWeakest(verdicts: Combination["verdicts"]): CellVerdict {
+  return verdicts.reduce((least, it) => (it.submitters < least.submitters ? it : least));
 }
 
 function Recommended(props: { best: Combination; shipped: Shipped; isNarrowed: boolean }): Html {
   const { cell, verdicts } = props.best;
   const [{ stack, stackVersion }] = verdicts;
   const workloads = verdicts.map(({ workload }) => workload);
-  const weakest = verdicts.reduce((least, it) => (it.submitters < least.submitters ? it : least));
   const command = commandFor({ stack, workload: workloads.length > 1 ? undefined : workloads }, props.shipped);
   return (
     <section class="panel best" aria-label="Recommended setup">
@@ -189,7 +212,7 @@ function Recommended(props: { best: Combination; shipped: Shipped; isNarrowed: b
       </dl>
       <p>
         <Mark of="works" /> {workloads.join(", ")} · <a href={cellLink(cell)}>See the evidence</a>
-        <Confidence of={weakest} />
+        <Confidence of={findWeakest(verdicts)} />
       </p>
       <Command text={command} />
     </section>

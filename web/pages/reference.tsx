@@ -20,6 +20,7 @@ const Content = z.record(z.string(), z.object({ schema: Shape }));
 
 const Operation = z.object({
   summary: z.string(),
+  description: z.string().default(""),
   parameters: z.array(Parameter).default([]),
   requestBody: z.object({ content: Content }).optional(),
   responses: z.record(z.string(), z.object({ description: z.string(), content: Content })),
@@ -51,22 +52,12 @@ const QUERIES: Record<string, string> = {
   "/badge": "gpu=radeon-8060s",
 };
 
-/** For the parameters that the document leaves unexplained. */
-const PARAMETERS: Record<string, string> = {
-  id: "A bundle's ID.",
-  stack: "A stack's ID, such as `rocm-7.2` or `vulkan-radv`.",
-  workload: "A workload's ID, such as `llama-cpp` or `stream`.",
-  metric: "A metric's name, such as `tokens_per_second`.",
-  submitter: "A public key, in hexadecimal.",
-  limit: "The length of a page.",
-};
-
 const FIELDS: [string, string][] = [
   ["verdict", "`untested` is no failure. `needs-settings` passes with any one entry of `settings`."],
   ["confirmed", "A trusted key, or more than one key, stands behind the verdict."],
   ["checked", "The program's output was compared with a known answer."],
   ["basis", "`exact` evidence is from the versions asked about. `neighbouring` is from nearby ones, along `differs`."],
-  ["outcome", "Of a check, only `no-known-breakage` is a yes. `no-evidence` does not mean safe."],
+  ["stackVersion", "A verdict is of this version alone. Others of the same stack may differ."],
   ["before, after", "For `broke` and `slower`, the last good and the first bad version."],
   ["votes", "Of a result, whether it counts towards a verdict. `abstention` says why not."],
   ["median, peak", "In the unit that ends the `metric`'s name. `peak` is the most that the hardware could give."],
@@ -129,12 +120,13 @@ export function ReferencePage({ document, problems, origin }: ReferenceProps): H
       <h2 id="errors">Errors</h2>
       <p class="prose">
         An error is an RFC 9457 problem, with a stable <code>code</code> and a <code>detail</code> in words. A parameter
-        that a route does not take is an error. Every request is safe to repeat.
+        that a route does not take is an error. Every request is safe to repeat. After a 429, wait for the seconds in{" "}
+        <code>Retry-After</code>.
       </p>
       <Facts
         facts={[...groupBy(Object.entries(problems), ([, [status]]) => status)].map(([status, same]) => [
           String(status),
-          <Prose text={same.map(([code]) => `\`${code}\``).join(", ")} />,
+          <Prose text={same.map(([code, [, title]]) => `\`${code}\`: ${title}.`).join(" ")} />,
         ])}
       />
     </Layout>
@@ -155,7 +147,7 @@ done`;
 }
 
 function RouteCard({ route, origin }: { route: Route; origin: string }): Html {
-  const { name, summary, parameters, requestBody, responses } = route;
+  const { name, summary, description, parameters, requestBody, responses } = route;
   const { default: _problem, ...answers } = responses;
   const [type, answer] = Object.entries(Object.values(answers)[0]?.content ?? {})[0] ?? [];
   const body = Object.values(requestBody?.content ?? {})[0];
@@ -165,7 +157,7 @@ function RouteCard({ route, origin }: { route: Route; origin: string }): Html {
         <code>{name}</code>
       </h3>
       <p>
-        <Prose text={`${summary}.`} />
+        <Prose text={`${summary}. ${description}`} />
       </p>
       <Example route={route} origin={origin} />
       {parameters.length > 0 && (
@@ -216,12 +208,9 @@ function Example({ route: { method, path, name }, origin }: { route: Route; orig
   );
 }
 
-function describeParameter({ name, required, description, schema }: z.infer<typeof Parameter>): string {
+function describeParameter({ required, description, schema }: z.infer<typeof Parameter>): string {
   const choices = schema.enum && `One of ${schema.enum.map((it) => `\`${it}\``).join(", ")}.`;
   const usual = schema.default !== undefined && `By default \`${schema.default}\`.`;
   const most = schema.maximum !== undefined && `At most ${schema.maximum}.`;
-  return (
-    [required && "Required.", description ?? PARAMETERS[name], choices, usual, most].filter(Boolean).join(" ") ||
-    "One value."
-  );
+  return [required && "Required.", description, choices, usual, most].filter(Boolean).join(" ") || "One value.";
 }

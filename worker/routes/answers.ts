@@ -11,13 +11,15 @@ import { HubError } from "../problems.ts";
 import { ChangeQuery, CheckQuery, SetupQuery, toSituation } from "../queries.ts";
 import { ADVISORIES } from "../shipped.ts";
 import { listChanges } from "../store/changes.ts";
-import { loadKnowledge } from "../store/knowledge.ts";
+import { findModels, loadKnowledge } from "../store/knowledge.ts";
 import { defineAnswer, defineList } from "./define.ts";
 
 defineAnswer(
   {
     path: "/check",
     summary: "Say what is known to break or get fixed by a move to a kernel or firmware",
+    description:
+      "Of the outcomes, only `no-known-breakage` is a yes, and only for the stacks whose findings work. `no-evidence` does not mean safe.",
     query: CheckQuery,
     answer: CheckAnswer,
   },
@@ -67,7 +69,9 @@ defineList(
     query: SetupQuery.pick({ gpu: true, kernel: true, firmware: true, mes: true, driver: true, boot: true }).partial(),
     ...{ item: Advisory, columns: "id severity title fix sources" },
   },
-  async (_, query) => {
+  async (store, query) => {
+    // It refuses a misspelt GPU, whose empty list would read as an all-clear.
+    if (query.gpu !== undefined) await findModels(store, query.gpu);
     const situation = toSituation({ ...query, kernel: query.kernel && completeKernel(query.kernel) });
     const isSetup = [query.kernel, query.firmware, query.mes, query.driver, query.boot].some(Boolean);
     const items = ADVISORIES.filter((it) => {

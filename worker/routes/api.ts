@@ -5,7 +5,7 @@ import { BUNDLE_FORMAT } from "../../schema/bundle.ts";
 import { HubError } from "../problems.ts";
 import { NoQuery } from "../queries.ts";
 import { isSettled } from "../store/settle.ts";
-import { API_PATH, api, content, defineRoute } from "./define.ts";
+import { API_PATH, api, content, defineRoute, ERROR_CODES } from "./define.ts";
 import "./record.ts";
 import "./matrix.ts";
 import "./answers.ts";
@@ -48,7 +48,11 @@ defineRoute(
 
 /** The OpenAPI document, as JSON. */
 export function describeApi(): string {
-  const description = "Signed results from GPU machines, pooled. The data is in the public domain (CC0 1.0).";
+  const description = [
+    "Signed results from GPU machines, pooled. The data is in the public domain (CC0 1.0). Reading needs no key.",
+    "A list is `{items, next}`. Pass `next` as `cursor` until it is null, since a page may be empty and still have one.",
+    `Every request is safe to repeat; after a 429, wait for \`Retry-After\`. An error's \`code\` is one of ${ERROR_CODES}.`,
+  ].join("\n\n");
   const info = { title: "Knowngood hub", version, description };
   document ??= JSON.stringify(api.getOpenAPI31Document({ openapi: "3.1.0", info, servers: [{ url: API_PATH }] }));
   return document;

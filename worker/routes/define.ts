@@ -3,8 +3,9 @@ import { stringify } from "csv-stringify/browser/esm/sync";
 import type { Context } from "hono";
 import { z } from "zod";
 import { type Page, Problem, pageOf } from "../../schema/api.ts";
+import { mapValues } from "../../schema/collections.ts";
 import type { Environment, Store } from "../environment.ts";
-import { HubError } from "../problems.ts";
+import { HubError, PROBLEMS } from "../problems.ts";
 import { isSettled, trySettle } from "../store/settle.ts";
 
 export const API_PATH = "/api/v1";
@@ -25,10 +26,49 @@ export function content(
 
 const PROBLEM = content("An RFC 9457 problem, with a stable `code`.", Problem, "application/problem+json");
 
+/** For those who have the OpenAPI document alone. */
+export const ERROR_CODES = Object.entries(PROBLEMS)
+  .map(([code, [status]]) => `\`${code}\` (${status})`)
+  .join(", ");
+
+/** What a parameter means in every route, unless its own schema says more. */
+const MEANINGS: Record<string, string> = {
+  id: "A bundle's ID.",
+  stack: "A stack's ID, such as `rocm-7.2` or `vulkan-radv`.",
+  workload: "A workload's ID, such as `llama-cpp` or `stream`.",
+  metric: "A metric's name, such as `tokens_per_second`.",
+  submitter: "A public key, in hexadecimal.",
+  limit: "The length of a page.",
+  origin: "Only evidence of this origin counts.",
+  driver: "The kind of amdgpu driver.",
+  status: "A result's status. Only `pass` and `fail` say something of a stack.",
+  verdict: "Leaves out other verdicts.",
+  of: "Whether to compare verdicts or speeds.",
+  format: "In CSV, the next page is in the `Link` header.",
+};
+
+function explain({ shape }: z.ZodObject): z.ZodObject {
+  return z.object(
+    mapValues(shape, (field: z.ZodType, name) =>
+      MEANINGS[name] && !field.description ? field.describe(MEANINGS[name]) : field,
+    ),
+  );
+}
+
+/** `getBundlesIdEnvelope`, after which a generated client names its function. */
+function nameOperation(method: string, path: string): string {
+  return method + path.replace(/[{}]/g, "").replace(/[/.](\w)/g, (_, initial: string) => initial.toUpperCase());
+}
+
+export const NEXT_PAGE = {
+  Link: { description: 'The next page, as `<path>; rel="next"`, where there is one.', schema: { type: "string" } },
+} as const;
+
 interface Route<Query extends z.ZodObject> {
   /** As OpenAPI writes it: /bundles/{id}. */
   path: string;
   summary: string;
+  description?: string;
   query: Query;
   params?: z.ZodObject;
 }
@@ -37,10 +77,15 @@ export function defineRoute<Query extends z.ZodObject>(
   route: Route<Query> & { method?: "post"; body?: z.ZodType; responses: Responses; isOperators?: boolean },
   handle: (context: HubContext, query: z.infer<Query>) => Promise<Response> | Response,
 ): void {
-  const { method = "get", path, summary, query, params, body, responses } = route;
+  const { method = "get", path, summary, description, query, params, body, responses } = route;
   api.openAPIRegistry.registerPath({
-    ...{ method, path, summary, responses: { ...responses, default: PROBLEM } },
-    request: { query, params, body: body && { required: true, content: content("", body).content } },
+    ...{ method, path, summary, description, operationId: nameOperation(method, path) },
+    responses: { ...responses, default: PROBLEM },
+    request: {
+      query: explain(query),
+      params: params && explain(params),
+      body: body && { required: true, content: content("", body).content },
+    },
     ...(route.isOperators && { security: [{ operator: [] }] }),
   });
   api.on(method, path.replace(/{(\w+)}/g, ":$1"), (context) => {
@@ -67,7 +112,7 @@ export function defineList<Query extends z.ZodObject, Item extends z.ZodType<obj
   const query = route.query.extend({ format: z.enum(["json", "csv"]).default("json") });
   const page = content("A page. It may be short, or empty, and still have a `next`.", pageOf(route.item));
   page.content["text/csv"] = { schema: z.string() };
-  defineRoute({ ...route, query, responses: { 200: page } }, async (context, parsed) => {
+  defineRoute({ ...route, query, responses: { 200: { ...page, headers: NEXT_PAGE } } }, async (context, parsed) => {
     const { items, next } = await list(await settled(context), parsed as z.infer<Query>);
     const headers = linkToNext(context, next);
     if (parsed.format === "json") return Response.json({ items, next }, { headers });
@@ -114,8 +159,10 @@ export function parseQuery<Query extends z.ZodType>(schema: Query, url: string):
 export function parseInput<Input extends z.ZodType>(schema: Input, input: unknown): z.infer<Input> {
   const parsed = schema.safeParse(input);
   if (parsed.success) return parsed.data;
-  const errors = parsed.error.issues
-    .slice(0, 20)
-    .map(({ path, message }) => [...path, message.slice(0, 200)].join(": "));
+  const errors = parsed.error.issues.slice(0, 20).map(({ path, message, code }) => {
+    const said = [...path, message.slice(0, 200)].join(": ");
+    if (code !== "unrecognized_keys" || !(schema instanceof z.ZodObject)) return said;
+    return `${said}. This route takes ${Object.keys(schema.shape).join(", ") || "no parameter"}`;
+  });
   throw new HubError("bad-parameter", errors.join("; "), { errors });
 }

@@ -2,6 +2,7 @@ import { html } from "hono/html";
 import { z } from "zod";
 import type { BundleSummary, MatrixCell } from "../../schema/api.ts";
 import { STATUSES } from "../../schema/result.ts";
+import { formatFirmware } from "../../web/format.ts";
 import { BundleQuery, MatrixQuery, SetupQuery } from "../queries.ts";
 import { listBundles } from "../store/bundles.ts";
 import { listCells } from "../store/cells.ts";
@@ -21,7 +22,11 @@ defineRoute(
   async (context, query) => {
     const { items } = await listCells(await settled(context), { ...query, limit: 8 });
     const cell = items.find(({ verdicts }) => verdicts.length > 0);
-    const label = [query.stack, query.workload, query.gpu, cell?.kernel ?? query.kernel].filter(Boolean).join(" · ");
+    // The whole cell is named: on other firmware, or another model of the target, the same kernel may be broken.
+    const { gpu, kernel, firmware } = cell ?? query;
+    const label = [query.stack, query.workload, gpu, kernel, firmware && `firmware ${formatFirmware(firmware)}`]
+      .filter(Boolean)
+      .join(" · ");
     return context.body(String(await drawBadge(label, ...describeCell(cell))), 200, { "content-type": SVG });
   },
 );

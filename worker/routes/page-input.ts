@@ -3,6 +3,7 @@ import type { z } from "zod";
 import type { GpuSummary } from "../../schema/api.ts";
 import { mapValues } from "../../schema/collections.ts";
 import type { Refusal } from "../../web/components/filters.tsx";
+import { Addressed, type Html } from "../../web/components/layout.tsx";
 import type { Query } from "../../web/links.ts";
 import type { Shipped } from "../../web/shipped.ts";
 import type { Environment, Store } from "../environment.ts";
@@ -57,6 +58,10 @@ function readValues(context: Context, form: z.ZodObject): Record<string, string>
       .map((name) => [name, context.req.query(name)?.trim()])
       .filter(([, value]) => value),
   );
+}
+
+export function show(context: Context, page: Html): Response | Promise<Response> {
+  return context.html(Addressed({ url: context.req.url, children: page }));
 }
 
 export function wantsCsv(context: Context): boolean {

@@ -28,7 +28,7 @@ import { MAX_PAGE_BYTES, toCursor } from "../store/scan.ts";
 import { listSpeeds } from "../store/speeds.ts";
 import { answerCheck, listGaps } from "./answers.ts";
 import { parseInput, toCsv } from "./define.ts";
-import { openStore, PROFILED, readFilters, SHIPPED, wantsCsv } from "./page-input.ts";
+import { openStore, PROFILED, readFilters, SHIPPED, show, wantsCsv } from "./page-input.ts";
 
 /** Under /gpus. */
 export const gpuPages = new Hono<Environment>();
@@ -89,7 +89,10 @@ gpuPages.get("/:id", async (context) => {
   const usual = findBest({ ...SHIPPED, cells: digests?.get(query.gpu)?.candidates ?? [] });
   const best = usual ?? findBest({ ...SHIPPED, cells: matrix.items });
   const isNarrowed = !usual && (!digests || matrix.next !== null);
-  return context.html(GpuPage({ ...props, matrix, series, best, isNarrowed, view: query.view, bundles: recent.items }));
+  return show(
+    context,
+    GpuPage({ ...props, matrix, series, best, isNarrowed, view: query.view, bundles: recent.items }),
+  );
 });
 
 /**
@@ -130,7 +133,7 @@ gpuPages.get("/:id/cells/:kernel/:firmware", async (context) => {
     listBundles(store, { ...query, ...place, limit: 20 }),
   ]);
   if (!items[0]) throw new HubError("not-found", "This hub has no matching result for that kernel and firmware.");
-  return context.html(CellPage({ ...props, cell: items[0], bundles }));
+  return show(context, CellPage({ ...props, cell: items[0], bundles }));
 });
 
 gpuPages.get("/:id/performance", async (context) => {
@@ -147,7 +150,7 @@ gpuPages.get("/:id/performance", async (context) => {
     : { items, next };
   const [cell] = followed ? await loadCells(store, [cellKey(followed)]) : [];
   const verdicts = cell ? viewCell(cell, {}, []).verdicts : [];
-  return context.html(PerformancePage({ ...props, speeds: items, ranked, verdicts, next, isCut, followed, history }));
+  return show(context, PerformancePage({ ...props, speeds: items, ranked, verdicts, next, isCut, followed, history }));
 });
 
 gpuPages.get("/:id/check", async (context) => {
@@ -167,18 +170,18 @@ gpuPages.get("/:id/check", async (context) => {
     );
     return toCsv([...advised, ...answer.findings], CHECK_COLUMNS);
   }
-  return context.html(CheckPage({ ...props, answer }));
+  return show(context, CheckPage({ ...props, answer }));
 });
 
 gpuPages.get("/:id/changes", async (context) => {
   const { store, query, props } = await open(context, ChangeForm);
-  return context.html(ChangesPage({ ...props, changes: await listChanges(store, query) }));
+  return show(context, ChangesPage({ ...props, changes: await listChanges(store, query) }));
 });
 
 gpuPages.get("/:id/failures", async (context) => {
   const { store, query, props } = await open(context, ListForm);
   const cells = await listCells(store, { ...query, failing: "yes", limit: MAX_PAGE });
-  return context.html(FailuresPage({ ...props, cells }));
+  return show(context, FailuresPage({ ...props, cells }));
 });
 
 gpuPages.get("/:id/gaps", async (context) => {
@@ -197,5 +200,5 @@ gpuPages.get("/:id/gaps", async (context) => {
     listGaps(store, { ...query, ...setup }),
     listTestedStacks(store, query.gpu, MAX_CELLS),
   ]);
-  return context.html(GapsPage({ ...props, gaps: items, setup, testedStacks }));
+  return show(context, GapsPage({ ...props, gaps: items, setup, testedStacks }));
 });

@@ -1,5 +1,6 @@
 import { Hono } from "hono";
 import { html } from "hono/html";
+import { trimTrailingSlash } from "hono/trailing-slash";
 import { z } from "zod";
 import type { BundleDetail, GpuSummary, Subject } from "../../schema/api.ts";
 import { findBest } from "../../schema/best.ts";
@@ -9,6 +10,7 @@ import { subjectKey } from "../../schema/matrix.ts";
 import { search } from "../../schema/search.ts";
 import { leadingCell } from "../../web/components/bundle-list.tsx";
 import { TABS } from "../../web/components/gpu-frame.tsx";
+import { PREVIEW_PATH } from "../../web/components/layout.tsx";
 import { BundlePage } from "../../web/pages/bundle.tsx";
 import { ComparePage } from "../../web/pages/compare.tsx";
 import { KnownFailuresPage, MethodPage, PrivacyPage, TrustPage } from "../../web/pages/guides.tsx";
@@ -16,10 +18,11 @@ import { HomePage } from "../../web/pages/home.tsx";
 import { ReferencePage } from "../../web/pages/reference.tsx";
 import { SearchPage, searchLink } from "../../web/pages/search.tsx";
 import { SubmitterPage } from "../../web/pages/submitter.tsx";
+import PREVIEW from "../../web/preview.png";
 import { SCRIPT } from "../../web/script.ts";
 import { STYLE } from "../../web/styles/index.ts";
 import type { Environment, Store } from "../environment.ts";
-import { PROBLEMS } from "../problems.ts";
+import { HubError, PROBLEMS } from "../problems.ts";
 import { BundleQuery, MAX_PAGE } from "../queries.ts";
 import { HARDWARE } from "../shipped.ts";
 import { getBundle, listBundles } from "../store/bundles.ts";
@@ -27,8 +30,8 @@ import { listGpus } from "../store/gpus.ts";
 import { listRecentBreakages, loadDigests, MAX_MODELS } from "../store/newest.ts";
 import { listSpeeds } from "../store/speeds.ts";
 import { describeApi } from "./api.ts";
-import { parseInput, toCsv } from "./define.ts";
-import { openStore, PROFILED, readForm, SHIPPED, wantsCsv } from "./page-input.ts";
+import { API_PATH, parseInput, toCsv } from "./define.ts";
+import { openStore, PROFILED, readForm, SHIPPED, show, wantsCsv } from "./page-input.ts";
 import { gpuPages } from "./pages-gpu.ts";
 
 export const pages = new Hono<Environment>();
@@ -36,6 +39,8 @@ export const pages = new Hono<Environment>();
 const RESULT_COLUMNS =
   "bundle gpu kernel firmware stack stackVersion workload phase status failure.category params settings metrics votes";
 
+pages.use(trimTrailingSlash());
+pages.get(PREVIEW_PATH, (context) => context.body(PREVIEW, 200, { "content-type": "image/png" }));
 pages.get("/style.css", (context) => context.body(STYLE, 200, { "content-type": "text/css; charset=utf-8" }));
 pages.get("/site.js", (context) => context.body(SCRIPT, 200, { "content-type": "text/javascript; charset=utf-8" }));
 
@@ -66,7 +71,8 @@ pages.get("/", async (context) => {
   const bests = new Map([...digests].map(([id, { candidates }]) => [id, findBest({ ...SHIPPED, cells: candidates })]));
   const breakages = await listRecentBreakages(store, digests.values());
   const { origin } = new URL(context.req.url);
-  return context.html(
+  return show(
+    context,
     HomePage({ gpus, untested: listUntested(gpus), bests, breakages, bundles: recent.items, origin, shipped: SHIPPED }),
   );
 });
@@ -79,7 +85,7 @@ pages.get("/search", async (context) => {
   const [only, other] = found.gpus;
   // A kernel alone never picks a GPU, even where the hub has only one: it may not be the asker's.
   if (only && !other && found.isNamed) return context.redirect(searchLink(only, found));
-  return context.html(SearchPage({ text, found, all }));
+  return show(context, SearchPage({ text, found, all }));
 });
 
 pages.route("/gpus", gpuPages);
@@ -92,28 +98,35 @@ pages.get("/bundles/:id", async (context) => {
   const own = new Set(bundle.results.map(subjectKey));
   const isWanted = (subject: Subject): boolean => own.has(subjectKey(subject));
   const speeds = cell && (await listSpeeds(store, { cell, isWanted, limit: MAX_PAGE, maxPools: 5 * MAX_PAGE }));
-  return context.html(BundlePage({ bundle, speeds: speeds?.items ?? [], origin: new URL(context.req.url).origin }));
+  return show(context, BundlePage({ bundle, speeds: speeds?.items ?? [], origin: new URL(context.req.url).origin }));
 });
 
 pages.get("/compare", async (context) => {
-  const { a, b } = readForm(context, z.object({ a: Sha256, b: Sha256 })).query;
+  const { a, b } = readForm(context, z.object({ a: Sha256, b: Sha256 }).partial()).query;
+  if (!a || !b)
+    throw new HubError(
+      "bad-parameter",
+      "A comparison takes two bundles' IDs, as in /compare?a=ID&b=ID. A bundle's page has a form for it.",
+    );
   const bundles = await Promise.all([a, b].map((id) => getBundle(context.var.store, id)));
-  return wantsCsv(context) ? listResults(bundles) : context.html(ComparePage({ bundles }));
+  return wantsCsv(context) ? listResults(bundles) : show(context, ComparePage({ bundles }));
 });
 
 pages.get("/submitters/:submitter", async (context) => {
   const { submitter } = parseInput(z.object({ submitter: Sha256 }), context.req.param());
   const { query } = readForm(context, BundleQuery.pick({ cursor: true }));
   const bundles = await listBundles(context.var.store, { ...query, submitter, limit: 50 });
-  return context.html(SubmitterPage({ submitter, bundles }));
+  return show(context, SubmitterPage({ submitter, bundles }));
 });
 
-pages.get("/failures", (context) => context.html(KnownFailuresPage({ shipped: SHIPPED })));
-pages.get("/method", (context) => context.html(MethodPage()));
-pages.get("/trust", (context) => context.html(TrustPage()));
-pages.get("/privacy", (context) => context.html(PrivacyPage()));
+pages.get("/failures", (context) => show(context, KnownFailuresPage({ shipped: SHIPPED })));
+pages.get("/method", (context) => show(context, MethodPage()));
+pages.get("/trust", (context) => show(context, TrustPage()));
+pages.get("/privacy", (context) => show(context, PrivacyPage()));
+pages.get(API_PATH, (context) => context.redirect("/api"));
 pages.get("/api", (context) =>
-  context.html(
+  show(
+    context,
     ReferencePage({ document: JSON.parse(describeApi()), problems: PROBLEMS, origin: new URL(context.req.url).origin }),
   ),
 );

@@ -16,6 +16,7 @@ defineRoute(
   {
     ...{ method: "post", path: "/bundles", query: NoQuery, body: Envelope },
     summary: "Upload a signed bundle, which puts it in the public domain (CC0 1.0)",
+    description: "The body is a file that `knowngood bundle` wrote. Its signature takes the place of a token.",
     responses: { 201: content("It is stored.", Receipt), 200: content("The hub already had it.", Receipt) },
   },
   async (context) => {
@@ -29,6 +30,8 @@ defineRoute(
   {
     ...{ method: "post", path: "/retractions", query: NoQuery, body: Envelope },
     summary: "Withdraw a bundle, with a retraction that its key has signed",
+    description:
+      "The envelope's type is `application/vnd.knowngood.retraction+json`, and its payload `{format: 1, publicKey, bundle}`.",
     responses: { 201: content("It is withdrawn.", Retracted), 200: content("It already was.", Retracted) },
   },
   async (context) => {

@@ -103,7 +103,7 @@ function chooseNearest<Row extends { key: string; kernel: string; firmware: stri
 }
 
 /** A misspelt GPU is refused: "no evidence" would pass for an answer about the one that was meant. */
-async function findModels(store: Store, gpu: string): Promise<string[]> {
+export async function findModels(store: Store, gpu: string): Promise<string[]> {
   const profiled = HARDWARE.filter(({ id, gfx }) => gpu === id || gpu === gfx).map(({ id }) => id);
   if (/^(gpu|cpu)-/.test(gpu)) return [gpu];
   if (profiled.length > 0) return profiled.slice(0, MAX_MODELS);
