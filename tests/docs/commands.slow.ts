@@ -38,7 +38,6 @@ async function prepare(context: TestContext) {
   writeFiles(me.folder, {
     ...FILES,
     "bin/knowngood": `#!/bin/sh\nexec "${process.execPath}" "${CLI}" "$@"\n`,
-    "bin/ollama": "#!/bin/sh\ncat >/dev/null; echo An answer.\n",
   });
   for (const name of readdirSync(join(me.folder, "bin"))) chmodSync(join(me.folder, "bin", name), 0o755);
   cpSync(makeVenv(context, madeUpTorch("2.9.1", "7.2")).folder, join(me.folder, "ComfyUI/venv"), { recursive: true });
@@ -51,8 +50,7 @@ async function prepare(context: TestContext) {
       .replace(/\bURL\b|http:\/\/localhost:8787/g, hub.url)
       .replace(/\bID\b/, second.uploads[0].id)
       .replace("compare 20261224", `compare ${first.id}`)
-      .replaceAll("dist/", `${DIST}/`)
-      .replace(/ \/(media|srv)\//g, " ./$1/");
+      .replaceAll("dist/", `${DIST}/`);
   return { me, fill };
 }
 
@@ -68,8 +66,9 @@ test("every line that can be typed here does its job", { timeout: 300_000 }, asy
       const bare = line.replace(/ +#.*/, "");
       if (typed.has(bare)) continue;
       typed.add(bare);
+      if (variables.includes(line)) continue;
       // Nothing else is run, since this test may have root's rights.
-      expect(line, page).toMatch(/^(knowngood |node dist\/knowngood.mjs |curl |export |\w+=)/);
+      expect(line, page).toMatch(/^(\w+=\S+ )?(knowngood|node dist\/knowngood.mjs|llama-bench|curl|export) /);
       const script = ["set -o pipefail", 'curl() { command curl --fail -sS "$@"; }', ...variables, line].map(fill);
       const { exitCode, stderr } = await execa("bash", ["-c", script.join("\n")], {
         ...{ cwd: me.folder, env, reject: false, stdin: "ignore" },
