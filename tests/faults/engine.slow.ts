@@ -25,9 +25,12 @@ async function strike(engine: TestEngine, signal: NodeJS.Signals, revive: () => 
     expect(readFileSync(join(me.home, "runs", run, "logs", log), "utf8")).toContain("waiting");
     return run;
   });
-  engine.signal(signal);
   writeFiles(me.folder, { struck: "" });
+  engine.signal(signal);
+  // A command that outlasted a stopped engine would keep that from being revived and cleared away.
+  const deadline = setTimeout(() => running.kill("SIGKILL"), 80_000);
   const ended = await running;
+  clearTimeout(deadline);
   await revive();
   expectRefusal(
     ended,
@@ -44,14 +47,14 @@ describe.each(ENGINES)("%s", (kind) => {
   const getEngine = useEngine(kind);
 
   // Podman's service leaves its containers running when it is told to end, and Docker's ends them.
-  test("that ends in mid-run condemns no stack", { timeout: 300_000 }, async (context) => {
+  test("that ends in mid-run condemns no stack", { timeout: 150_000 }, async (context) => {
     const engine = await getEngine(context);
     await strike(engine, kind === "docker" ? "SIGTERM" : "SIGKILL", engine.restart);
   });
 
   test.runIf(kind === "podman")(
     "that hangs is not taken for a case that does",
-    { timeout: 300_000 },
+    { timeout: 150_000 },
     async (context) => {
       const engine = await getEngine(context);
       await strike(engine, "SIGSTOP", () => engine.signal("SIGCONT"), 4);

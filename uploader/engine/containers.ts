@@ -38,10 +38,10 @@ async function execute(engine: Engine, owner: string, job: Job, { signal, onOutp
   const abortSignal = connections.signal;
   let made: Container | undefined;
   try {
-    const container = await promptly(create(engine, owner, job, abortSignal));
+    const container = await promptly(engine, create(engine, owner, job, abortSignal));
     made = container;
     // Attached before the start, so that no output is missed.
-    const output = await promptly(container.attach({ stream: true, stdout: true, stderr: true, abortSignal }));
+    const output = await promptly(engine, container.attach({ stream: true, stdout: true, stderr: true, abortSignal }));
     const sink = (stream: OutputStream): Writable =>
       new Writable({
         write(chunk: Buffer, _encoding, done) {
@@ -51,7 +51,7 @@ async function execute(engine: Engine, owner: string, job: Job, { signal, onOutp
       });
     engine.client.modem.demuxStream(output, sink("stdout"), sink("stderr"));
     const drained = finished(output, { writable: false }).catch(() => undefined);
-    await promptly(container.start({ abortSignal }));
+    await promptly(engine, container.start({ abortSignal }));
     const ended = drained.then(() => waitForExit(engine, container, abortSignal));
     const exit = await supervise(
       { ended, kill: () => container.kill({ abortSignal }) },
@@ -94,11 +94,19 @@ async function create(engine: Engine, owner: string, job: Job, abortSignal: Abor
   return engine.client.getContainer(stdout.trim());
 }
 
-/** The time to create and start a container does not count against the case's timeout. */
-async function promptly<Value>(request: Promise<Value>): Promise<Value> {
-  const answer = await within(request, ENGINE_WORK_SECONDS);
-  if (!answer) throw new Error(`The engine did not answer within ${ENGINE_WORK_SECONDS} s.`);
-  return answer.value;
+const PING_EVERY_SECONDS = 5;
+
+/**
+ * The time to create and start a container does not count against the case's timeout. An engine whose storage is busy
+ * still answers a ping, so one that has hung need not be waited out.
+ */
+async function promptly<Value>(engine: Engine, request: Promise<Value>): Promise<Value> {
+  for (let waited = 0; waited < ENGINE_WORK_SECONDS; waited += PING_EVERY_SECONDS) {
+    const answer = await within(request, PING_EVERY_SECONDS);
+    if (answer) return answer.value;
+    await assertAnswers(engine);
+  }
+  throw new Error(`The engine did not answer within ${ENGINE_WORK_SECONDS} s.`);
 }
 
 /** One that cannot be removed now is an orphan for the next run. */
