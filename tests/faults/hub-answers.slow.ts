@@ -7,12 +7,13 @@ import { expectRefusal, impatience, listen } from "./support.ts";
 
 const PAGE = "<!doctype html><title>Sign in to this network\x1b[2J</title>";
 const NOT_A_HUB = /did not answer as a hub does \(status \d+\)\. Check the address/;
+const DOWN = /did not answer as a hub does \(status 502\)\. It, or a proxy before it, may be down/;
 const SILENT = /Cannot reach the hub at .* \(no answer within \d+ s\)\. Check the address/;
 
 /** How each server behaves, what the CLI says of it, and whether a bundle then waits in the outbox. */
 const SERVERS: [string, RequestListener, RegExp, boolean][] = [
   ["answers with a page", (_, response) => response.end(PAGE), NOT_A_HUB, false],
-  ["answers with an error page", (_, response) => response.writeHead(502).end(PAGE), NOT_A_HUB, true],
+  ["answers with an error page", (_, response) => response.writeHead(502).end(PAGE), DOWN, true],
   ["never answers", () => undefined, SILENT, true],
   ["stalls in mid-body", (_, response) => response.write('{"id":"'), SILENT, true],
 ];

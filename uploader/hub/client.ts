@@ -100,6 +100,7 @@ export class HubClient {
   /** Gives a successful answer, trying again with backoff while the failure may pass. */
   async requestText(path: string, request: HubRequest): Promise<{ response: Response; text: string }> {
     for (let attempt = 0; ; attempt += 1) {
+      const began = performance.now();
       try {
         const answer = await this.send(path, request);
         if (!answer.response.ok) throw this.explain(answer.response, answer.text);
@@ -109,7 +110,9 @@ export class HubClient {
         if (!(error instanceof TemporaryError) || backoff === undefined) throw error;
         const seconds = Math.max(error.retryAfter ?? 0, backoff);
         if (seconds > MAX_WAIT_SECONDS) throw error;
-        if (seconds >= 2) tell(`The hub is not ready. Trying again in ${seconds} s.`);
+        // A quick second try is not worth a line, but after a long silence the user must hear something.
+        if (seconds + (performance.now() - began) / 1000 >= 2)
+          tell(`The hub is not ready. Trying again in ${seconds} s.`);
         // The jitter keeps a cluster's nodes from coming back all at once.
         await sleep(1000 * seconds + 250 * Math.random(), undefined, { signal: request.signal }).catch(() =>
           request.signal?.throwIfAborted(),
@@ -133,7 +136,11 @@ export class HubClient {
   }
 
   private notAHub({ status }: Response): string {
-    return `${this.address} did not answer as a hub does (status ${status}). Check the address.`;
+    const advice =
+      status >= 500
+        ? "It, or a proxy before it, may be down."
+        : "Check the address, and that this network needs no sign-in.";
+    return `${this.address} did not answer as a hub does (status ${status}). ${advice}`;
   }
 
   private async send(path: string, request: HubRequest): Promise<{ response: Response; text: string }> {
