@@ -55,7 +55,8 @@ prefix_of() { dirname "$(dirname "$(readlink -f "$1")")"; }
 package_version() {
   for package; do
     if has dpkg-query; then bounded dpkg-query -W -f "\${db:Status-Status} \${Version}\n" "$package"; fi
-    if has rpm; then bounded rpm -q --qf 'installed %{VERSION}\n' "$package"; fi
+    # Debian's rpm would make a database in the home folder.
+    if has rpm && ! [ -s /var/lib/dpkg/status ]; then bounded rpm -q --qf 'installed %{VERSION}\n' "$package"; fi
   done 2>/dev/null | sed 's/ [0-9]*:/ /' | capture '^installed ([0-9][0-9A-Z.]*)'
 }
 

@@ -48,6 +48,17 @@ test("a bundle that reached R2 alone can be retracted", async () => {
   expect((await hub.send("/retractions", await retractionOf(id))).status).toBe(201);
 });
 
+test("an export fails where R2 has lost a bundle, until it is back", async () => {
+  const { id, envelope } = await bundleOf({ kernel: "7.0.2" });
+  await hub.post(envelope);
+  const line = (await (await hub.request("/export?limit=100")).text()).split("\n").find((it) => it.includes(id));
+  await hub.lose(`bundles/${id}`);
+  const refused = await hub.request("/export?limit=100");
+  expect([refused.status, (await refused.json()).detail]).toEqual([503, expect.stringContaining(id)]);
+  expect((await hub.send("/admin/record", JSON.parse(line), { authorization: `Bearer ${TOKEN}` })).ok).toBe(true);
+  expect(await (await hub.request("/export?limit=100")).text()).toContain(id);
+});
+
 test("roll-ups equal a plain recomputation after any history", () => checkHistories(hub, 4));
 
 test("health says when the database does not answer", async () => {

@@ -32,9 +32,10 @@ export default {
   },
 };`;
 
-export function useFaultyHub(): ReturnType<typeof connect> {
-  const hub = {} as ReturnType<typeof connect>;
+export function useFaultyHub() {
   let runtime: Miniflare;
+  const lose = async (object: string) => (await runtime.getR2Bucket("BUNDLES")).delete(object);
+  const hub = { lose } as ReturnType<typeof connect> & { lose: typeof lose };
   beforeAll(async () => {
     runtime = new Miniflare({
       ...{ port: 0, cf: false, compatibilityDate: COMPATIBILITY_DATE, d1Databases: ["DB"], r2Buckets: ["BUNDLES"] },

@@ -7,7 +7,7 @@ import type { Built } from "./workshop.ts";
 
 export function describeImages(images: StoredImage[]): string[] {
   const stacks = ({ usedBy }: StoredImage): string => {
-    const names = unique(usedBy.map((use) => use.split(" ")[0]));
+    const names = unique(usedBy.map((use) => use.replace(/ .*/, "")));
     return listSome(names, 1) || colour.dim("no shipped stack");
   };
   return table(

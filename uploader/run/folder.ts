@@ -115,6 +115,8 @@ function readIfThere(path: string): string {
 
 function locateRun(reference: string): string {
   if (reference !== "latest" && isRun(reference)) return resolve(reference);
+  if (reference.includes("/"))
+    throw new InputError(`${reference} is not a run's folder, which holds run.json. knowngood list runs shows yours.`);
   const ids = listRunIds();
   if (ids.length === 0) throw new InputError("There is no run yet. Make one with: knowngood run");
   const found =

@@ -2,6 +2,7 @@ import { asc, gt, sql } from "drizzle-orm";
 import { Envelope } from "../../schema/envelope.ts";
 import { type RecordEntry, Standing } from "../../schema/record.ts";
 import type { Store } from "../environment.ts";
+import { HubError } from "../problems.ts";
 import { read } from "./database.ts";
 import { isShown, objectName, type RecordRow } from "./record.ts";
 import { MAX_PAGE_BYTES, scan, toCursor } from "./scan.ts";
@@ -42,7 +43,12 @@ async function toEntry(bucket: R2Bucket, { type, id, value }: Row): Promise<Reco
   if (type === "key") return { type, id, standing: Standing.parse(value) };
   if (type === "visibility") return { type, id, hidden: value === "hidden" };
   const stored = await bucket.get(objectName(type, id));
-  if (!stored) return undefined;
+  if (!stored) {
+    if (type === "bundle" && (await bucket.head(objectName("retraction", id)))) return undefined;
+    // An export with holes would pass for a backup.
+    const advice = "Its operator can load an earlier export, or give it up with knowngood admin rebuild.";
+    throw new HubError("unavailable", `The hub has lost the ${type} ${id}. ${advice}`);
+  }
   const envelope = Envelope.parse(await stored.json());
   return type === "bundle" ? { type, id, receivedAt: value, envelope } : { type, id, envelope };
 }
