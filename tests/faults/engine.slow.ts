@@ -7,6 +7,16 @@ import type { TestEngine } from "../support/start-engine.ts";
 import { eventually } from "../support/wait.ts";
 import { expectRefusal, impatience, outline } from "./support.ts";
 
+/** Gives the run's ID, once the log whose name starts so says "waiting". */
+function untilWaiting(home: string, start: string): Promise<string> {
+  return eventually(() => {
+    const [run] = readdirSync(join(home, "runs")).filter((name) => !name.startsWith("."));
+    const log = readdirSync(join(home, "runs", run, "logs")).find((name) => name.startsWith(start));
+    expect(readFileSync(join(home, "runs", run, "logs", log), "utf8")).toContain("waiting");
+    return run;
+  });
+}
+
 /** Sends the engine a signal during the second of three cases, and resumes the run once `revive` is done. */
 async function strike(engine: TestEngine, signal: NodeJS.Signals, revive: () => unknown, timeout = 600) {
   const me = user({ KNOWNGOOD_ENGINE: engine.socket });
@@ -19,12 +29,7 @@ async function strike(engine: TestEngine, signal: NodeJS.Signals, revive: () => 
   }));
   const suite = me.suite({ stacks: [{ image: BUSYBOX, backend: "cpu" }], workloads });
   const running = me.run(["run", suite], { env: impatience(join(me.folder, "struck")) });
-  const id = await eventually(() => {
-    const [run] = readdirSync(join(me.home, "runs")).filter((name) => !name.startsWith("."));
-    const log = readdirSync(join(me.home, "runs", run, "logs")).find((name) => name.startsWith("case-1"));
-    expect(readFileSync(join(me.home, "runs", run, "logs", log), "utf8")).toContain("waiting");
-    return run;
-  });
+  const id = await untilWaiting(me.home, "case-1");
   writeFiles(me.folder, { struck: "" });
   engine.signal(signal);
   // A command that outlasted a stopped engine would keep that from being revived and cleared away.
@@ -60,4 +65,20 @@ describe.each(ENGINES)("%s", (kind) => {
       await strike(engine, "SIGSTOP", () => engine.signal("SIGCONT"), 4);
     },
   );
+
+  test.runIf(kind === "docker")("that ends in mid-build leaves no failed build behind", async (context) => {
+    const engine = await getEngine(context);
+    const me = user({ KNOWNGOOD_ENGINE: engine.socket });
+    writeFiles(me.folder, {
+      "suites/Dockerfile": `FROM ${BUSYBOX}\nRUN trap 'exit 1' TERM; echo "wait"ing; sleep 600 & wait\n`,
+    });
+    const stacks = [{ id: "own", dockerfile: "./Dockerfile", backend: "cpu" }];
+    const running = me.run(["run", me.suite({ stacks, workloads: [{ id: "case", command: "true" }] })]);
+    const id = await untilWaiting(me.home, "image-");
+    engine.signal("SIGTERM");
+    const ended = await running;
+    await engine.restart();
+    expectRefusal(ended, 1, /stopped answering/);
+    expect(readFileSync(join(me.home, "runs", id, "journal.jsonl"), "utf8")).not.toContain('"finished"');
+  });
 });

@@ -1,4 +1,4 @@
-import type { Engine } from "../engine/connect.ts";
+import { assertAnswers, type Engine } from "../engine/connect.ts";
 import {
   type Build,
   BuildFailure,
@@ -81,7 +81,10 @@ export class ImageMaker {
         connection.abort();
       }
     });
-    if (failed) this.failures.set(name, failed);
+    if (!failed) return undefined;
+    // An engine that shuts down ends its builds, and a resumed run would not try them again.
+    await assertAnswers(this.engine);
+    this.failures.set(name, failed);
     return failed;
   }
 }
