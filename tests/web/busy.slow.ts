@@ -41,7 +41,7 @@ test("the busiest GPU's pages stay small and cheap", { timeout: 240_000 }, async
   const [home, own] = await Promise.all(
     ["/", "/gpus/radeon-8060s"].map(async (path) => (await fetch(hub.url + path)).text()),
   );
-  const [, stack, kernel, firmware] = own.match(/Known to work: (\S+) on Linux (\S+), firmware ([^"]+)\."/) ?? [];
+  const [, stack, kernel, firmware] = own.match(/Known to work: (.+?) for .+? on Linux (\S+), firmware (\S+) \(/) ?? [];
   expect(home).toContain(`<b>${stack}</b><span>Linux ${kernel}</span><span>Firmware ${firmware}</span>`);
   expect(own).toContain("<b>6.10</b>");
   expect((await (await fetch(`${hub.url}/site.js`)).text()).length).toBeLessThan(30_000);

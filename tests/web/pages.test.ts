@@ -95,6 +95,8 @@ test.for([
   ["/gpus/radeon-8060s?firmware=20251125", FIX],
   ["/gpus/radeon-8060s?firmware=20251125", "Check firmware 20251125 against advisories"],
   ["/gpus/radeon-8060s/failures", FIX],
+  ["/gpus/radeon-8060s", FIX],
+  ["/gpus/radeon-8060s/cells/6.18.5-200.fc43.x86_64/unknown", "Seen on rocm (6."],
   ["/compare", "takes two bundles"],
   ["/", "Last good Firmware 20251111-1 needs settings First bad Firmware 20251125-1"],
   ["/", "works rocm-7.2 Linux 6.9.14 Firmware 20251111-1"],
@@ -128,7 +130,8 @@ test("every page has a whole link preview, whose image the hub serves", async ()
 
 test.for([
   ["", /^Known to work: rocm-rpm-7.2 for llama-cpp on .*published.*unconfirmed/],
-  ["/check?firmware=20251125", /^Something is known to break.*vulkan-radv. Judged by nearby versions.$/],
+  ["/check?firmware=20251125", /^Something is known to break.*vulkan-radv. Judged by nearby versions. Unconfirmed.$/],
+  ["/check?kernel=6.18.5", /breaks ROCm up to 7.1.* works: .*rocm \(7.2\).*Unconfirmed.$/],
 ] as const)("the preview of %s keeps its caveats", async ([path, words]) => {
   expect((await readPreview(`/gpus/radeon-8060s${path}`)).description).toMatch(words);
 });

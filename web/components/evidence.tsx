@@ -88,6 +88,15 @@ export function AdvisoryList({ advisories }: { advisories: readonly Advisory[] }
   );
 }
 
+export function AdvisorySection({ title, advisories }: { title: string; advisories: Advisory[] }): Html | null {
+  return advisories.length === 0 ? null : (
+    <>
+      <h2>{title}</h2>
+      <AdvisoryList advisories={advisories} />
+    </>
+  );
+}
+
 /** All that may break or limit a GPU, on whatever kernel and firmware. */
 export function listAdvisoriesFor({ gfx }: { gfx: string | null }, { advisories }: Shipped): Advisory[] {
   return advisories.filter(

@@ -8,7 +8,7 @@ import { AdvisoryCard, Confidence, Fixes, Sources } from "../components/evidence
 import { GpuFrame } from "../components/gpu-frame.tsx";
 import { type Html, Table } from "../components/layout.tsx";
 import { Mark, Shares } from "../components/marks.tsx";
-import { describeSetup, plural } from "../format.ts";
+import { describeSetup, nameStack, plural } from "../format.ts";
 import { cellLink, link, listLinks } from "../links.ts";
 import { commandFor, type Shipped } from "../shipped.ts";
 import type { GpuProps } from "./gpu.tsx";
@@ -81,7 +81,7 @@ export function CellPage(props: GpuProps & { cell: MatrixCell; bundles: Page<Bun
       {[...failures].map(([category, same]) => (
         <article class="panel" id={`fix-${category}`}>
           <h3>{category}</h3>
-          <small>{`Seen on ${unique(same.map(({ verdict }) => verdict.stack)).join(", ")}`}</small>
+          <small>{`Seen on ${unique(same.map(({ verdict }) => nameStack(verdict))).join(", ")}`}</small>
           <Fixes category={category} shipped={shipped} />
         </article>
       ))}

@@ -2,7 +2,7 @@ import type { Advice, CheckAnswer, Evidence, Finding } from "../../schema/answer
 import { describeRecord, groupBy, unique } from "../../schema/collections.ts";
 import type { Verdict } from "../../schema/verdict.ts";
 import { Command } from "../components/command.tsx";
-import { AdvisoryCard, Confidence } from "../components/evidence.tsx";
+import { AdvisoryCard, Confidence, describeScope } from "../components/evidence.tsx";
 import { type Field, Filters } from "../components/filters.tsx";
 import { GpuFrame } from "../components/gpu-frame.tsx";
 import { type Html, Table } from "../components/layout.tsx";
@@ -18,7 +18,7 @@ const FIELDS: Field[] = [
   { name: "firmware", label: "To firmware", example: "20260110" },
 ];
 
-const MAX_PREVIEW = 300;
+const MAX_PREVIEW = 350;
 
 const LOOKS: Record<Finding["outcome"], Verdict> = {
   ...{ breaks: "broken", "still-broken": "broken", "needs-settings": "needs-settings", mixed: "mixed" },
@@ -80,8 +80,8 @@ function conclude({ outcome, to, findings, advisories }: CheckAnswer): { look: V
 /** For a link's preview. A reason is given whole or not at all, since a cut could drop its caveat or change a name. */
 function summarise(answer: CheckAnswer): string {
   let summary = `${conclude(answer).headline}.`;
-  for (const { word, text, remark } of listReasons(answer)) {
-    const longer = `${summary} ${word.replace("-", " ")}: ${text}. ${remark ?? ""}`.trim();
+  for (const { word, text, caveat } of listReasons(answer)) {
+    const longer = `${summary} ${word.replace("-", " ")}: ${text}. ${caveat ?? ""}`.trim();
     if (longer.length > MAX_PREVIEW) break;
     summary = longer;
   }
@@ -93,6 +93,8 @@ interface Reason {
   word: string;
   text: string;
   remark?: string;
+  /** Why it may not hold. */
+  caveat?: string;
   /** The ID of its advisory. */
   anchor?: string;
 }
@@ -113,19 +115,33 @@ function listReasons({ to, findings, advisories }: CheckAnswer): Reason[] {
     const settings = unique(same.flatMap((it) => it.to?.settings.slice(0, 1).map((one) => describeRecord(one)) ?? []));
     const causes = unique(same.flatMap((it) => it.to?.failures.map(({ category }) => category) ?? []));
     const inferred = same.filter((it) => listNearby(it.to, to).length > 0).length;
+    const unconfirmed = same.filter((it) => !it.to?.confirmed).length;
     const remarks = [
       outcome !== "works" && outcome !== "fixed" && causes.length > 0 && `Fails with ${listSome(causes, 3)}.`,
       outcome === "needs-settings" && settings.length === 1 && `Passes with ${settings[0]}.`,
-      inferred > 0 && `${inferred < same.length ? "In part judged" : "Judged"} by nearby versions.`,
     ];
-    const remark = outcome === "no-evidence" ? "" : remarks.filter(Boolean).join(" ");
-    return { look: LOOKS[outcome], word: outcome, text: listSome(unique(names), 8), remark };
+    const caveats = [
+      inferred > 0 && `${inferred < same.length ? "In part judged" : "Judged"} by nearby versions.`,
+      unconfirmed > 0 && (unconfirmed < same.length ? "In part unconfirmed." : "Unconfirmed."),
+    ];
+    const [remark, caveat] = [remarks, caveats].map((all) =>
+      outcome === "no-evidence" ? "" : all.filter(Boolean).join(" "),
+    );
+    return { look: LOOKS[outcome], word: outcome, text: listSome(unique(names), 8), remark, caveat };
   });
   const all: Reason[] = [
     ...advisories.introduced.map((it) => warn(it, true)),
     ...advisories.remaining.map((it) => warn(it, false)),
     ...found,
-    ...advisories.lifted.map(({ id, title }): Reason => ({ look: "works", word: "lifted", text: title, anchor: id })),
+    ...advisories.lifted.map(
+      (it): Reason => ({
+        look: "works",
+        word: "lifted",
+        text: it.title,
+        anchor: it.id,
+        caveat: `It holds only for ${describeScope(it)}.`,
+      }),
+    ),
   ];
   const order: Verdict[] = ["broken", "mixed", "needs-settings", "works", "untested"];
   return all.sort((left, right) => order.indexOf(left.look) - order.indexOf(right.look));
@@ -144,12 +160,12 @@ function Answer({ answer, path }: { answer: CheckAnswer; path: string }): Html {
         <h2>{headline}</h2>
         {hasStart && <small>{`Coming from ${describeSetup(from)}`}</small>}
         <ul class="reasons">
-          {listReasons(answer).map(({ look, word, text, remark, anchor }) => (
+          {listReasons(answer).map(({ look, word, text, remark, caveat, anchor }) => (
             <li>
               <Mark of={look} word={word} symbol={word === "caution" ? "⚠" : undefined} />
               <span>
                 {text} {anchor && <a href={`#${anchor}`}>(advisory)</a>}
-                {remark && <span class="soft">{remark}</span>}
+                {(remark || caveat) && <span class="soft">{`${remark ?? ""} ${caveat ?? ""}`.trim()}</span>}
               </span>
             </li>
           ))}

@@ -1,6 +1,6 @@
 import type { MatrixCell, Page } from "../../schema/api.ts";
 import { groupBy, unique } from "../../schema/collections.ts";
-import { AdvisoryList, Fixes, listAdvisoriesFor } from "../components/evidence.tsx";
+import { AdvisorySection, Fixes, listAdvisoriesFor } from "../components/evidence.tsx";
 import { FIRMWARE, Filters, KERNEL, More, WORKLOAD } from "../components/filters.tsx";
 import { GpuFrame } from "../components/gpu-frame.tsx";
 import type { Html } from "../components/layout.tsx";
@@ -17,7 +17,6 @@ export function FailuresPage(props: GpuProps & { cells: Page<MatrixCell> }): Htm
   const kinds = [...groupBy(seen, ({ category }) => category)].sort(
     ([, left], [, right]) => right.length - left.length,
   );
-  const advisories = listAdvisoriesFor(gpu, shipped);
   return (
     <GpuFrame gpu={gpu} tab="/failures" data={listLinks("failures", { gpu: gpu.id, ...values })}>
       <Filters action={path} fields={[WORKLOAD, KERNEL, FIRMWARE]} state={props}>
@@ -50,12 +49,7 @@ export function FailuresPage(props: GpuProps & { cells: Page<MatrixCell> }): Htm
           Older kernels
         </More>
       </Filters>
-      {advisories.length > 0 && (
-        <>
-          <h2>Advisories for this GPU</h2>
-          <AdvisoryList advisories={advisories} />
-        </>
-      )}
+      <AdvisorySection title="Advisories for this GPU" advisories={listAdvisoriesFor(gpu, shipped)} />
     </GpuFrame>
   );
 }

@@ -9,7 +9,7 @@ import { BundleList } from "../components/bundle-list.tsx";
 import { Command } from "../components/command.tsx";
 import {
   AdvisoryCard,
-  AdvisoryList,
+  AdvisorySection,
   Confidence,
   describeConfidence,
   listAdvisoriesFor,
@@ -52,11 +52,9 @@ export function GpuPage(props: MatrixPageProps): Html {
   const path = `/gpus/${gpu.id}`;
   const verdicts = matrix.items.flatMap((cell) => cell.verdicts);
   const silent = matrix.items.filter((cell) => cell.verdicts.length === 0);
+  const advisories = shipped.advisories.filter(({ id }) => matrix.items.some((cell) => cell.advisories.includes(id)));
   // Versions that nobody has tested may be the very ones that an advisory warns of.
-  const advisories =
-    verdicts.length > 0
-      ? shipped.advisories.filter(({ id }) => matrix.items.some((cell) => cell.advisories.includes(id)))
-      : listAdvisoriesFor(gpu, shipped);
+  const others = listAdvisoriesFor(gpu, shipped).filter((it) => !advisories.includes(it));
   const asked = { kernel: readKernel(filter.kernel ?? ""), firmware: readFirmware(filter.firmware ?? "") };
   const isOneSetup = describeSetup(asked) !== "" && !`${filter.kernel} ${filter.firmware}`.includes("..");
   const stacks = [...verdicts.map((it) => it.stack), ...listStacksFor(gpu.gfx, shipped).map(({ id }) => id)];
@@ -142,12 +140,11 @@ export function GpuPage(props: MatrixPageProps): Html {
           </details>
         )}
         <Sources of={verdicts} />
-        {advisories.length > 0 && (
-          <>
-            <h2>{verdicts.length > 0 ? "Advisories on these setups" : "Advisories for this GPU"}</h2>
-            <AdvisoryList advisories={advisories} />
-          </>
-        )}
+        <AdvisorySection title="Advisories on these setups" advisories={advisories} />
+        <AdvisorySection
+          title={`${advisories.length > 0 ? "Other advisories" : "Advisories"} for this GPU`}
+          advisories={others}
+        />
       </Filters>
       {bundles.length > 0 && (
         <>

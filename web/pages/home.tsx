@@ -7,7 +7,7 @@ import { AdvisoryList } from "../components/evidence.tsx";
 import { type Html, Layout } from "../components/layout.tsx";
 import { Mark } from "../components/marks.tsx";
 import { groupSteps, StepCard } from "../components/steps.tsx";
-import { formatFirmware } from "../format.ts";
+import { formatFirmware, nameStack } from "../format.ts";
 import { listLinks } from "../links.ts";
 import type { Shipped } from "../shipped.ts";
 import { GpuName, SearchBox } from "./search.tsx";
@@ -109,7 +109,7 @@ function Card({
         <GpuName gpu={gpu} />
         {best ? (
           <span class="names">
-            <Mark of="works" /> <b>{best.verdicts[0].stack}</b>
+            <Mark of="works" /> <b>{nameStack(best.verdicts[0])}</b>
             <span>{`Linux ${best.cell.kernel}`}</span>
             <span>{`Firmware ${formatFirmware(best.cell.firmware)}`}</span>
             <small>{`${best.verdicts[0].origin} · ${isConfirmed ? "confirmed" : "unconfirmed"}`}</small>

@@ -126,7 +126,7 @@ export function ReferencePage({ document, problems, origin }: ReferenceProps): H
       <Facts
         facts={[...groupBy(Object.entries(problems), ([, [status]]) => status)].map(([status, same]) => [
           String(status),
-          <Prose text={same.map(([code, [, title]]) => `\`${code}\`: ${title}.`).join(" ")} />,
+          <Prose text={same.map(([code]) => `\`${code}\``).join(", ")} />,
         ])}
       />
     </Layout>
