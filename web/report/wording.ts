@@ -48,18 +48,18 @@ export function nameCases<Item extends Named>(items: readonly Item[]): { shared:
   const counts = new Map<string, number>();
   for (const part of [...parts.values()].flatMap(unique)) counts.set(part, (counts.get(part) ?? 0) + 1);
   // What is fixed for a workload need not be repeated on each of its rows.
-  const varied = new Map<string, Set<string>>();
+  const fixed = new Map<string, Params>();
   for (const { workload, params } of items) {
-    for (const [name, value] of Object.entries(params)) {
-      const key = `${workload} ${name}`;
-      varied.set(key, (varied.get(key) ?? new Set<string>()).add(String(value)));
-    }
+    const kept = Object.entries(fixed.get(workload) ?? params).filter(([name, value]) => params[name] === value);
+    fixed.set(workload, Object.fromEntries(kept));
   }
   const isShared = (part: string): boolean => counts.get(part) === items.length;
   return {
     shared: [...counts.keys()].filter(isShared).join(", "),
     own: (item) => {
-      const params = Object.entries(item.params).filter(([name]) => varied.get(`${item.workload} ${name}`)?.size !== 1);
+      const params = Object.entries(item.params).filter(
+        ([name]) => !Object.hasOwn(fixed.get(item.workload) ?? {}, name),
+      );
       return listParts({ ...item, params: Object.fromEntries(params) })
         .filter((part) => !isShared(part))
         .join(", ");

@@ -3,10 +3,12 @@ import { hostname } from "node:os";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
+import { subjectOf } from "../../../schema/findings-series.ts";
 import { renderCsv } from "../../../uploader/report/csv.ts";
 import { createScrub } from "../../../uploader/report/scrub.ts";
 import { renderTerminal } from "../../../uploader/report/terminal.ts";
 import { renderMarkdown } from "../../../web/report/markdown.ts";
+import { nameCases } from "../../../web/report/wording.ts";
 import { ended, measured, run } from "../../schema/made-up-runs.ts";
 import { user, writeFiles } from "../../support/cli.ts";
 import { richRun, saveRun } from "./saved-runs.ts";
@@ -35,6 +37,13 @@ test("real runs are reported and compared", async () => {
   expect(exitCode).toBe(0);
   expect(stdout).toMatch(/broke +mine, host-cpu +3 of 3 pass +3 of 3 fail \(crash\)/);
   expect(stdout).toMatch(/fixed +mine, host-cpu, env.MODE=bad/);
+});
+
+test("a parameter that only some cases have tells them apart", () => {
+  const items = [{ op: "prompt" }, { op: "prompt", depth: 4096 }].flatMap((params) =>
+    measured([1], { params }).map((result) => subjectOf(result, "a")),
+  );
+  expect(items.map(nameCases(items).own)).toEqual(["", "depth=4096"]);
 });
 
 const TOKEN = `hf_${"aB3x".repeat(8)}`;
