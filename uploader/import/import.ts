@@ -1,6 +1,7 @@
 import type { LocalResult, LocalSetup } from "../../schema/run.ts";
 import { InputError } from "../errors.ts";
 import { shellWord } from "../terminal/text.ts";
+import { nameBuilds } from "./builds.ts";
 import { FileReader } from "./files.ts";
 import { type Given, type GivenOptions, readGiven } from "./given.ts";
 import { MAX_RUNS } from "./limits.ts";
@@ -8,6 +9,9 @@ import { type Machine, sortByMachine } from "./machines.ts";
 import { type Recognised, recognisePaths } from "./recognise.ts";
 import { toResults } from "./to-results.ts";
 import { identify, toSetup } from "./to-setup.ts";
+
+/** Of those that a warning names. */
+const MAX_VARIABLES = 8;
 
 /** A run that is not yet stored. */
 export interface Draft {
@@ -44,9 +48,10 @@ export function assemble(files: Recognised[], given: Given, earlier: string[] = 
   if (drafts.length === 0) throw new InputError([explainNothing(files), ...[...warnings].slice(0, 10)].join("\n"));
   for (const { name, isNamed, importers, variables } of files) {
     if (isNamed && importers.length === 0) warn(`${name} is in no known format, and is left out.`);
-    const unsaid = variables.find((word) => !Object.hasOwn(given.env ?? {}, word.slice(0, word.indexOf("="))));
-    if (unsaid && importers.length > 0)
-      warn(`${name} mentions ${unsaid}. If that was set, import it with --env ${shellWord(unsaid)}`);
+    const unsaid = variables.filter((word) => !Object.hasOwn(given.env ?? {}, word.slice(0, word.indexOf("="))));
+    const flags = unsaid.slice(0, MAX_VARIABLES).map((word) => `--env ${shellWord(word)}`);
+    if (flags.length > 0 && importers.length > 0)
+      warn(`${name} mentions variables. Import it with those that were set: ${flags.join(" ")}`);
   }
   return {
     drafts,
@@ -76,7 +81,7 @@ function toDraft(machine: Machine, given: Given, warn: (message: string) => void
     gpuNames: (facts.gpus ?? []).map(({ name = "" }) => name),
     time,
     files: [...new Set(parts.flatMap(({ witnesses }) => witnesses.map(({ name }) => name)))],
-    results: toResults(machine, setup, given, warn),
+    results: nameBuilds(toResults(machine, setup, given, warn)),
   };
 }
 

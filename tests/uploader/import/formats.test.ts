@@ -133,6 +133,37 @@ describe("units and definitions", () => {
     expect(setup.kernel.minor).toBe(18);
   });
 
+  const softAbLog = (image: string, table = LLAMA_TABLE) =>
+    `=== llama.cpp Benchmark ===\nImage: softab:${image}\n${table}\n=== Benchmark Complete ===\nKey metrics:\n${table.match(/^.*(pp512|tg128).*$/gm)?.join("\n")}\n`;
+
+  test("the rows that SoftAb prints again at the end of a log count once", () => {
+    const { results, warnings } = one(softAbLog("llama-hip-rocm72"));
+    expect([results.map(({ metrics }) => metrics.tokens_per_second), warnings]).toEqual([[1201.5, 48.75], []]);
+  });
+
+  test("SoftAb's plain images do not pass for default settings", () => {
+    expect(one(softAbLog("llama-hip-rocm644-gfx1151")).results[0]?.settings).toEqual({
+      "container.ipc": "host",
+      "env.HSA_ENABLE_SDMA": "0",
+      "env.ROCBLAS_USE_HIPBLASLT": "1",
+      "env.GGML_CUDA_ENABLE_UNIFIED_MEMORY": "1",
+    });
+    const vulkan = softAbLog("llama-vulkan-radv", LLAMA_TABLE.replaceAll("ROCm", "Vulkan"));
+    expect(one(vulkan).results[0]?.settings).toEqual({ "env.GGML_VK_PREFER_HOST_MEMORY": "1" });
+  });
+
+  test("versions of a stack, and builds of its program, are not taken for repeats", () => {
+    const names = (text: string) => [...new Set(one(text).results.map((it) => `${it.stack} ${it.publishAs.stack}`))];
+    const later = LLAMA_TABLE.replace("7000", "7400");
+    expect(names(softAbLog("llama-hip-rocm644") + softAbLog("llama-hip-rocm72", later))).toEqual([
+      "rocm@6.4.4 rocm",
+      "rocm@7.2 rocm",
+    ]);
+    expect(names(LLAMA_TABLE + later)).toEqual(["rocm@7000 rocm", "rocm@7400 rocm"]);
+    expect(names(LLAMA_TABLE + LLAMA_TABLE)).toEqual(["rocm rocm"]);
+    expect(names(LLAMA_TABLE + later.replaceAll("7B", "8B"))).toEqual(["rocm rocm"]);
+  });
+
   test("strix-halo-testing's ROCm comes from HIP's version, not HSA's", () => {
     const { results, time } = importTexts({
       "results.jsonl": RESULTS["results.jsonl"],
@@ -205,4 +236,24 @@ test.for([
   const { results, warnings } = one(RESULTS[name].slice(0, RESULTS[name].indexOf(end) + end.length));
   expect(results.map(({ metrics }) => metrics)).toEqual([one(RESULTS[name]).results[0].metrics]);
   expect(warnings.join()).toMatch(/line \d+ is cut off/);
+});
+
+test.each([
+  ["any outer bars", LLAMA_TABLE.replace(/^\| | \|$/gm, "")],
+  ["its rows' first bars", LLAMA_TABLE.replaceAll("| llama", "llama")],
+])("a Markdown table without %s keeps its rows", (_, text) => {
+  expect(one(text).results.map(({ metrics }) => metrics.tokens_per_second)).toEqual([1201.5, 48.75]);
+});
+
+test.each([
+  ["wrapped", LLAMA_TABLE.replace(/^(.{40})(.+)/gm, "$1\n$2")],
+  ["escaped", LLAMA_TABLE.replaceAll("|", "\\|")],
+  ["headless", LLAMA_TABLE.split("\n").slice(2).join("\n")],
+])("a %s table of llama-bench is refused with the cause", (_, text) => {
+  expect(() => one(text)).toThrow("a table of llama-bench has no whole header");
+});
+
+test("every variable of a pasted command is named at once", () => {
+  const { warnings } = one(`$ HSA_ENABLE_SDMA=0 ROCBLAS_USE_HIPBLASLT=1 llama-bench\n${LLAMA_TABLE}`);
+  expect(warnings).toEqual([expect.stringContaining("--env HSA_ENABLE_SDMA=0 --env ROCBLAS_USE_HIPBLASLT=1")]);
 });

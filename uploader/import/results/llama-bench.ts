@@ -39,7 +39,11 @@ function fromCsv(row: TableRow, source: Source): LlamaTest[] {
 /** A file may hold several executions, each of which ends with its build. */
 function readMarkdown(source: Source): Reading[] {
   const rows = readTable(source, ["t/s", "model", "test"]);
-  if (!rows) return [];
+  if (!rows) {
+    if (source.has(/\| (?:pp|tg) ?\d{1,7}(?: @ d\d{1,7})? \\?\||^\\?\| model \\?\| size /))
+      source.warn("a table of llama-bench has no whole header. Copy all of it, with no line wrapped or escaped.");
+    return [];
+  }
   const byLine = new Map(rows.map((row) => [row.line, row]));
   const begins = (line: string, index: number): boolean =>
     BUILD.test(source.lines[index - 1] ?? "") || /^ggml_(cuda_init: found|vulkan: Found) \d/.test(line);

@@ -15,6 +15,13 @@ import { whisperCpp } from "./whisper-cpp.ts";
 const LOG_TITLE = /^=== (llama\.cpp|whisper\.cpp|PyTorch) (Simple Test|Benchmark|GEMM Benchmark) ===$/;
 /** What the scripts behind its tables and its simple test of llama.cpp always set. */
 const FORCED = { "env.HSA_ENABLE_SDMA": "0", "env.GPU_MAX_HEAP_SIZE": "100" };
+const NO_SDMA = { "env.HSA_ENABLE_SDMA": "0" };
+/** What the Dockerfiles of its plain images set. They give ggml's as ON, and ggml asks only whether one is set. */
+const BUILT_IN: Record<string, Record<string, string>> = {
+  "llama-cpp hip": { ...NO_SDMA, "env.ROCBLAS_USE_HIPBLASLT": "1", "env.GGML_CUDA_ENABLE_UNIFIED_MEMORY": "1" },
+  "llama-cpp vulkan": { "env.GGML_VK_PREFER_HOST_MEMORY": "1" },
+  "whisper-cpp hip": NO_SDMA,
+};
 
 /** Reads the tables and raw_results logs of a SoftAb experiment. */
 export const softAb: Importer = {
@@ -29,7 +36,10 @@ export const softAb: Importer = {
     if (table) return [{ rows: table.flatMap((row) => readTableRow(row, source)) }];
     if (!source.has(LOG_TITLE)) return [];
     return splitAt(source.lines, (line) => LOG_TITLE.test(line)).flatMap(({ start, lines }) => {
-      const log = new Source(source.name, source.rawLines.slice(start, start + lines.length).join("\n"));
+      // After this line, its script prints the rows once more.
+      const end = lines.indexOf("=== Benchmark Complete ===");
+      const length = end < 0 ? lines.length : end;
+      const log = new Source(source.name, source.rawLines.slice(start, start + length).join("\n"));
       const readings = readLog(log);
       source.takeWarnings(log);
       return readings;
@@ -102,7 +112,7 @@ function readTorch(source: Source, workload: string): Reading[] {
 const PLAIN_IMAGE =
   /^(?:llama|whisper|pytorch)-(?:(?:hip-)?(rocwmma-)?rocm(\d)(\d)(\d)?(?:-gfx1151)?|vulkan-(radv|amdvlk))$/;
 
-/** Any other word in an image's name stands for a setting or patch that is built into it, which makes it the user's own. */
+/** Any other word in an image's name stands for a setting or patch that is not known here, which makes it the user's own. */
 function inImage(row: Row, image: string, isForced: boolean): Row {
   const tag = image.replace(/^(localhost\/)?softab:/, "");
   const [plain, rocwmma, major, minor, patch, driver] = tag.match(PLAIN_IMAGE) ?? [];
@@ -115,6 +125,9 @@ function inImage(row: Row, image: string, isForced: boolean): Row {
     // An image that asks for AMDVLK may fall back to RADV, so the log comes first.
     drivers: row.drivers?.length === 1 || !driver ? row.drivers : [driver],
     versions: { ...row.versions, ...(rocm && { rocm }), ...(rocwmma && { rocwmma: "on" }) },
-    settings: backend === "hip" ? { "container.ipc": "host", ...(isForced && FORCED) } : {},
+    settings: {
+      ...(plain && BUILT_IN[`${row.workload} ${backend}`]),
+      ...(backend === "hip" && { "container.ipc": "host", ...(isForced && FORCED) }),
+    },
   };
 }

@@ -39,6 +39,8 @@ interface Table {
   /** In lower case, with `_` for a space. */
   columns: string[];
   separator: string;
+  /** Markdown may leave out the bars at a row's ends. */
+  hasOuterBars: boolean;
   mark?: DecimalMark;
 }
 
@@ -51,7 +53,7 @@ export function readTable(source: Source, required: [string, ...string[]]): Tabl
     if (index < next || line.length > MAX_ROW) continue;
     const header = readHeader(line, required);
     if (header) {
-      table = { name: source.name, ...header };
+      table = { name: source.name, ...header, hasOuterBars: line.startsWith("|") };
       tables.set(table, []);
     } else if (table && (line.includes(table.separator) || /^"[^"]*"?$/.test(line))) {
       next = table.separator === "|" ? index + 1 : findRowEnd(source.rawLines, index);
@@ -77,8 +79,13 @@ function hasOpenQuote(text: string): boolean {
 }
 
 /** A sentence of a log or a post may hold a separator too. */
-function isProse(line: string, cells: string[], { separator, columns }: Table): boolean {
-  if (separator === "|") return !line.startsWith("|") && cells.length !== columns.length - 1;
+function isProse(line: string, cells: string[], { separator, columns, hasOuterBars }: Table): boolean {
+  if (separator === "|") {
+    const isWhole = line.endsWith("|")
+      ? cells.length === columns.length + 1
+      : !hasOuterBars && cells.length === columns.length;
+    return !line.startsWith("|") && !isWhole && cells.length !== columns.length - 1;
+  }
   return (
     cells.length * 2 <= columns.length &&
     /^[^",;\t]* |[a-z][,;] [a-z]/i.test(line) &&

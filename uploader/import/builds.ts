@@ -1,0 +1,39 @@
+import { groupBy, recordKey, unique } from "../../schema/collections.ts";
+import type { LocalResult } from "../../schema/run.ts";
+import { publicVersion } from "../bundle/names.ts";
+
+/**
+ * A report takes a run's results on one stack for repeats, and an import may hold several versions of a stack.
+ * Each gets a name of its own, such as `rocm@7.2` or `vulkan-radv@7209`. The public name stays.
+ */
+export function nameBuilds(results: LocalResult[]): LocalResult[] {
+  const names = new Map<LocalResult, string>();
+  for (const own of groupBy(results, ({ stack, workload }) => `${stack} ${workload}`).values()) {
+    const hasVersions = unique(own.map(({ stackVersion }) => stackVersion)).length > 1;
+    const parts = findDifferingParts(own);
+    for (const result of own) {
+      const versions = [hasVersions && result.stackVersion, ...parts.map((part) => result.observed.versions[part])];
+      const shown = unique(versions.flatMap((version) => (version ? publicVersion(version) : [])));
+      names.set(result, [result.stack, ...shown].join("@"));
+    }
+  }
+  return results.map((result) => ({ ...result, stack: names.get(result) ?? result.stack }));
+}
+
+/** The parts, such as llama.cpp, of which one case on one version of a stack ran with several versions. */
+function findDifferingParts(results: LocalResult[]): string[] {
+  const cases = groupBy(results, ({ stackVersion, devices, params, settings }) =>
+    JSON.stringify([stackVersion, devices, recordKey(params), recordKey(settings)]),
+  );
+  const differing = [...cases.values()].flatMap((same) =>
+    [
+      ...groupBy(
+        same.flatMap(({ observed }) => Object.entries(observed.versions)),
+        ([part]) => part,
+      ),
+    ]
+      .filter(([, [[, first], ...others]]) => others.some(([, version]) => version !== first))
+      .map(([part]) => part),
+  );
+  return unique(differing).sort();
+}
