@@ -2,10 +2,11 @@ import { type Advice, CheckAnswer, type Finding } from "../../schema/answers.ts"
 import { checkUpgrade, conclude } from "../../schema/check.ts";
 import { firmwareDistance, kernelDistance } from "../../schema/evidence.ts";
 import type { Model } from "../../schema/hardware.ts";
-import { publicKernel, publicVersion } from "../bundle/names.ts";
+import { publicVersion } from "../bundle/names.ts";
 import { InputError } from "../errors.ts";
 import type { HubClient } from "../hub/client.ts";
 import { shippedKnowledge } from "../profiles/knowledge.ts";
+import { toRelease } from "./release.ts";
 import { consult, type Source } from "./source.ts";
 import { findSubjects, type Subject, type SubjectOptions, toQuery, withVersions } from "./subject.ts";
 import { bearsOn, findUsedStacks, type UsedStack } from "./used-stacks.ts";
@@ -59,8 +60,7 @@ export async function check(options: CheckOptions): Promise<Check> {
 }
 
 function toQuestion(found: Subject, options: CheckOptions): Question {
-  // A private suffix must not reach a hub.
-  const [kernel, fromKernel] = [options.kernel, options.fromKernel].map((it) => it && publicKernel(it));
+  const [kernel, fromKernel] = [options.kernel, options.fromKernel].map((it) => it && toRelease(it, found));
   const [firmware, fromFirmware] = [options.firmware, options.fromFirmware].map((it) => it && publicVersion(it));
   const subject = withVersions(found, { kernel: fromKernel, firmware: fromFirmware });
   const now = subject.situation;

@@ -3,11 +3,12 @@ import { unique } from "../../schema/collections.ts";
 import type { Model } from "../../schema/hardware.ts";
 import { recommend } from "../../schema/recommend.ts";
 import { commandFor } from "../../web/shipped.ts";
-import { publicKernel, publicVersion } from "../bundle/names.ts";
+import { publicVersion } from "../bundle/names.ts";
 import { InputError } from "../errors.ts";
 import { catalogue, shippedKnowledge } from "../profiles/knowledge.ts";
 import { suggest } from "../profiles/yaml.ts";
 import { WORKLOADS } from "../workloads/index.ts";
+import { toRelease } from "./release.ts";
 import { consult, type Source } from "./source.ts";
 import { findSubjects, type Subject, type SubjectOptions, toQuery, withVersions } from "./subject.ts";
 
@@ -33,8 +34,12 @@ export async function findRecommendations(options: RecommendOptions): Promise<Re
   const { stack, workload, kernel, firmware } = options;
   checkName("stack", stack, catalogue().stacks);
   checkName("workload", workload, WORKLOADS);
-  const versions = { kernel: kernel && publicKernel(kernel), firmware: firmware && publicVersion(firmware) };
-  const subjects = (await findSubjects(options)).map((subject) => withVersions(subject, versions));
+  const subjects = (await findSubjects(options)).map((subject) =>
+    withVersions(subject, {
+      kernel: kernel && toRelease(kernel, subject),
+      firmware: firmware && publicVersion(firmware),
+    }),
+  );
   const askShipped = ({ model, situation }: Subject): RecommendAnswer =>
     recommend(situation, { stack, workload }, shippedKnowledge({ gpu: model.id }));
   return consult(

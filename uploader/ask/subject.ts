@@ -83,7 +83,10 @@ export function findModel(typed: string): Model {
   const { gpus, isNamed } = search(id.slice(0, 200), models);
   const [found, other] = exact ? [exact] : isNamed ? gpus : [];
   if (found && !other) return found;
-  if (found) throw new InputError(`--gpu ${typed} fits several: ${gpus.map((it) => it.id).join(", ")}. Name one.`);
+  if (found) {
+    const target = found.gfx && gpus.every(({ gfx }) => gfx === found.gfx) ? `, or their target ${found.gfx}` : "";
+    throw new InputError(`--gpu ${typed} fits several: ${gpus.map((it) => it.id).join(", ")}. Name one${target}.`);
+  }
   const names = unique(models.flatMap((model) => [model.id, model.gfx ?? model.id]));
   throw new InputError(`--gpu ${typed} is neither a known model nor a gfx target. ${suggest(id.slice(0, 64), names)}`);
 }

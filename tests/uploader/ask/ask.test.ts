@@ -3,6 +3,9 @@ import { createServer, type RequestListener } from "node:http";
 import { join } from "node:path";
 import { execa } from "execa";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { readKernel } from "../../../schema/typed-versions.ts";
+import { toRelease } from "../../../uploader/ask/release.ts";
+import { findModel } from "../../../uploader/ask/subject.ts";
 import { result } from "../../schema/made-up-runs.ts";
 import { fail, pass } from "../../support/bundles.ts";
 import { CLI, ROOT, user, writeFiles } from "../../support/cli.ts";
@@ -11,6 +14,11 @@ import { owner } from "./machine.ts";
 
 const ids = (list: { id: string }[]) => list.map(({ id }) => id);
 
+const runningOn = (kernel: string | null) => ({
+  model: findModel("gfx1151"),
+  situation: { gfx: "gfx1151", kernel, firmware: null, mes: null, driver: null, boot: [] },
+});
+
 async function mockHub(listener: RequestListener): Promise<string> {
   const server = createServer(listener).listen(0, "127.0.0.1");
   onTestFinished(() => void server.close());
@@ -18,7 +26,29 @@ async function mockHub(listener: RequestListener): Promise<string> {
   return `http://127.0.0.1:${(server.address() as { port: number }).port}`;
 }
 
+test.each([
+  ["6.17.0-19.19~24.04.2", null, "6.17.0-19-generic"],
+  ["6.17.0-19", "6.14.0-37-lowlatency", "6.17.0-19-lowlatency"],
+  ["6.17.0-19", "6.14.0-1017-oem", "6.17.0-19-generic"],
+  ["6.14.0-1019.19", "6.14.0-1017-oem", "6.14.0-1019-oem"],
+  ["6.14.0-1019-oem", "6.14.0-37-generic", "6.14.0-1019-oem"],
+  ["6.18.0-1", "6.17.9-arch1-1", "6.18.0-custom"],
+  ["6.18.4-secret", null, "6.18.4-custom"],
+])("the kernel %s, typed on %s, is %s", (typed, kernel, release) => {
+  expect(toRelease(readKernel(typed) ?? "", runningOn(kernel))).toBe(release);
+});
+
+test("a name that could mean several things is refused with a way out", () => {
+  expect(() => toRelease("6.14.0-1019.19", runningOn("6.14.0-37-generic"))).toThrow("as in 6.14.0-1019-oem");
+  expect(() => findModel("strix halo")).toThrow("or their target gfx1151");
+});
+
 describe("with no hub", () => {
+  test("check stops a kernel that is typed as apt shows it", async () => {
+    const me = owner({ kernel: "6.14.0-37-generic" });
+    expect(await me.ask("check", "--kernel", "6.17.0-19.19")).toMatchObject({ exitCode: 3, outcome: "breaks" });
+  });
+
   test("check exits with 3 for the bad firmware, and not for a good one", async () => {
     const me = owner();
     const bad = await me.ask("check", "--firmware", "2025-11-25");
