@@ -19,6 +19,8 @@ export interface Advice extends Pick<Advisory, "id" | "title" | "severity" | "fi
   remedies: (Pick<Remedy, "kind" | "summary"> & { commands: Commands | null })[];
   /** For one that holds only for some ROCm versions: whether it does for the host's. What is not known is left out. */
   affects: { ROCm?: boolean; PyTorch?: boolean };
+  /** It holds only for some ROCm versions, and none of them was found on the host. */
+  isSpared: boolean;
 }
 
 export function advise(setup: LocalSetup, software: HostSoftware, system: Sysroot): Advice[] {
@@ -29,7 +31,9 @@ export function advise(setup: LocalSetup, software: HostSoftware, system: Sysroo
       summary: remedy.summary,
       commands: commandsFor(remedy, setup, system),
     }));
-    return { id, title, severity, fix, sources, remedies, affects: findAffected(advisory, software, setup) };
+    const affects = findAffected(advisory, software, setup);
+    const isSpared = advisory.affects.rocmBelow !== undefined && Object.values(affects).every((is) => is === false);
+    return { id, title, severity, fix, sources, remedies, affects, isSpared };
   });
 }
 
@@ -54,7 +58,9 @@ function findAffected(advisory: Advisory, { rocm, pytorch }: HostSoftware, setup
 }
 
 /** Such as "The host's PyTorch is affected. The host's ROCm is not affected." */
-export function describeAffected({ affects }: Advice): string[] {
+export function describeAffected({ affects, isSpared }: Advice): string[] {
+  if (isSpared && Object.keys(affects).length === 0)
+    return ["No ROCm was found on the host, but a container or a Python environment may bring one."];
   return Object.entries(affects).flatMap(([name, is]) =>
     is === undefined ? [] : `The host's ${name} is ${is ? "" : "not "}affected.`,
   );

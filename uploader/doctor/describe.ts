@@ -7,8 +7,11 @@ import type { LastGoodRun } from "./changes.ts";
 import type { Check, Commands } from "./check.ts";
 import type { Examination } from "./examine.ts";
 import { describeChange, describeTorch, type Fact, listSetupFacts, NAME_WIDTH } from "./facts.ts";
+import { FIND_PYTORCH } from "./torch.ts";
 
 const INDENT = 6;
+const NEW_WHEEL =
+  "A PyTorch wheel brings its own ROCm, so replace the wheel. A run in containers finds one that works.";
 
 /** What is wrong comes last, where a terminal leaves it in sight. */
 export function describeExamination(found: Examination): string[] {
@@ -64,15 +67,15 @@ function describeCheck({ ok, summary, fix, commands }: Check): string[] {
 }
 
 function describeAdvice(advice: Advice, isShadowed: boolean): string[] {
-  const { title, severity, fix, remedies, sources, affects } = advice;
-  const verdicts = Object.values(affects);
-  const isSpared = verdicts.length > 0 && verdicts.every((is) => is === false);
+  const { title, severity, fix, remedies, sources, affects, isSpared } = advice;
   const mark = isSpared ? colour.dim("--") : severity === "breaks" ? colour.red("!!") : colour.yellow("!!");
+  const isWheelAlone = affects.PyTorch && !affects.ROCm && remedies.every(({ kind }) => kind === "stack");
   const isMoot = isShadowed && remedies.some(({ kind }) => kind === "firmware");
   return [
     item(mark, [`${title}.`, ...describeAffected(advice)].join(" ")),
     paragraph(colour.cyan(`${fix}${isMoot ? " First remove the files that shadow the package." : ""}`), INDENT),
-    ...(isSpared ? [] : remedies.flatMap(({ commands }) => describeCommands(commands))),
+    ...(isSpared || isWheelAlone ? [] : remedies.flatMap(({ commands }) => describeCommands(commands))),
+    ...(affects.PyTorch ? [paragraph(colour.cyan(NEW_WHEEL), INDENT), ...describeCommands(FIND_PYTORCH)] : []),
     ...sources.map((source) => paragraph(colour.dim(source), INDENT)),
   ];
 }

@@ -8,9 +8,11 @@ import { overrideTarget } from "../fingerprint/kfd.ts";
 import { readTorch, type Torch } from "../fingerprint/software.ts";
 import { Sysroot } from "../fingerprint/sysroot.ts";
 import { shellWord } from "../terminal/text.ts";
-import { blocked, blockedOpenly, type Check, passed } from "./check.ts";
+import { blocked, blockedOpenly, type Check, type Commands, passed } from "./check.ts";
 
 const IMPORT_SECONDS = 8;
+
+export const FIND_PYTORCH: Commands = { apply: ["knowngood run --until-working --only pytorch"], undo: [] };
 
 /** It says where torch is before it imports it, since that may crash or hang. It leaves the GPU alone. */
 const SCRIPT = `
@@ -77,8 +79,7 @@ export function checkTorch(torch: Torch | null, trial: Trial | null, setup: Loca
     return [{ ...blocked("pytorch", obstacle, `import torch fails (${signature ?? category}).`), commands: run }];
   }
   const mismatch = torch && checkBuild(torch, trial?.targets ?? [], setup);
-  if (mismatch)
-    return [{ ...mismatch, commands: { apply: ["knowngood run --until-working --only pytorch"], undo: [] } }];
+  if (mismatch) return [{ ...mismatch, commands: FIND_PYTORCH }];
   if (trial?.outcome === "timeout") {
     const problem = `import torch had not finished after ${IMPORT_SECONDS} s. It hangs, or the disk is slow.`;
     return [{ ...blockedOpenly("pytorch", { problem, fix: "A run gives it longer." }), commands: run }];

@@ -74,6 +74,18 @@ test.each([
   expect(advisories).toMatchObject([{ id: "gfx1151-kernel-needs-rocm-7.2", affects }]);
 });
 
+test("a patched kernel is flagged only for an older ROCm, and an old wheel is not sent to a ROCm image", async () => {
+  const shown = async (files: Record<string, string>) =>
+    describeExamination(await look(makeSysroot({ [KERNEL]: "6.14.0-1019-oem", ...files }))).join("\n");
+  const wheel = (version: string, hip: string) =>
+    inFolder("usr/local/lib/python3.12/site-packages", madeUpTorch(version, hip));
+  for (const files of [{}, wheel("2.9.1+rocm7.2", "7.2.26015")]) expect(await shown(files)).not.toMatch(/!!|podman/);
+  expect(await shown({})).toContain("No ROCm was found on the host");
+  const old = await shown(wheel("2.9.1+rocm6.4", "6.4.43484"));
+  expect(old).toMatch(/!! +This kernel.*replace the wheel.*run --until-working --only pytorch/s);
+  expect(old).not.toContain("podman");
+});
+
 test.each([
   ["home/zanzibar/.bashrc", `\r\n\r\nexport ${OVERRIDE}="11.0.0" # for ROCm 6\r\n`, 3],
   ["home/zanzibar/.config/fish/config.fish", `set -gx ${OVERRIDE} 11.0.0`, 1],
