@@ -4,6 +4,10 @@ const suites: Source = async () => (await import("../profiles/load.ts")).listPro
 const runs: Source = async () => (await import("../run/folder.ts")).listRunIds().reverse();
 const stacks: Source = async () => ids((await import("../profiles/stacks.ts")).stackProfiles());
 const workloads: Source = async () => ids((await import("../workloads/index.ts")).WORKLOADS);
+const gpus: Source = async () => {
+  const profiles = (await import("../profiles/hardware.ts")).hardwareProfiles();
+  return [...new Set([...ids(profiles), ...profiles.flatMap(({ gfx }) => gfx ?? [])])];
+};
 
 /** By a word of the placeholder in a command's usage, as in `run [suite]`. Each loads only what it needs. */
 const SOURCES: [placeholder: RegExp, source: Source][] = [
@@ -11,6 +15,7 @@ const SOURCES: [placeholder: RegExp, source: Source][] = [
   [/\b(runs?|before|after)\b/, runs],
   [/\b(stacks?|filter)\b/, stacks],
   [/\b(workloads?|filter)\b/, workloads],
+  [/^gpu$/, gpus],
   [/^kind$/, async () => Object.keys((await import("../list/catalogue.ts")).CATALOGUE)],
   [/^profiler$/, async () => ids((await import("../profiles/profilers.ts")).profilers())],
   [/^engine$/, async () => ["auto", "podman", "docker", "none"]],

@@ -34,6 +34,8 @@ test.each([
   ["run --only llama", ["llama-cpp"]],
   ["images build rocm-7.2 host-v", ["host-vulkan"]],
   ["images shell rocm-7.2 -- --js", "files"],
+  ["check --gpu gfx115", ["gfx1151"]],
+  ["import --gpu radeon-806", ["radeon-8060s"]],
   ["list sui", ["suites"]],
   ["help doc", ["doctor"]],
   ["nonsense ", []],
