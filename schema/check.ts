@@ -55,7 +55,7 @@ function compare(from: Evidence | null, to: Evidence | null): Finding["outcome"]
 /** `isNarrowed` where the question is about some stacks, which `affected` then names. */
 export function conclude(
   findings: Finding[],
-  { introduced, lifted, remaining }: CheckAnswer["advisories"],
+  { introduced, remaining }: CheckAnswer["advisories"],
   isNarrowed: boolean,
 ): CheckAnswer["outcome"] {
   const has = (...outcomes: Finding["outcome"][]): boolean => findings.some((it) => outcomes.includes(it.outcome));
@@ -63,5 +63,14 @@ export function conclude(
   const isCertain = ({ affected }: Advice): boolean => !isNarrowed || affected.length > 0;
   if (has("breaks") || introduced.some((it) => it.severity === "breaks" && isCertain(it))) return "breaks";
   if (has("needs-settings", "mixed", "still-broken") || introduced.length + remaining.length > 0) return "caution";
-  return has("fixed", "works") || lifted.length > 0 ? "no-known-breakage" : "no-evidence";
+  // An advisory that is lifted does not show that anything works.
+  return has("fixed", "works") ? "no-known-breakage" : "no-evidence";
+}
+
+/** Whether a `caution` is for something that is broken both before and after. */
+export function staysBroken({ findings, advisories }: Pick<CheckAnswer, "findings" | "advisories">): boolean {
+  return (
+    advisories.remaining.some(({ severity }) => severity === "breaks") ||
+    findings.some(({ outcome }) => outcome === "still-broken")
+  );
 }

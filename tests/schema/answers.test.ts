@@ -46,6 +46,8 @@ test("published results and advisories answer offline", () => {
     expect(finding).toMatchObject({ outcome: "works", to: { basis: "exact", origin: "published" } });
   expect(recommend(HALO, {}, offline).options[0]).toMatchObject({ cost: "none", evidence: { basis: "neighbouring" } });
   expect(checkUpgrade(HALO, { firmware: "loaded:mes-0x83" }, offline).outcome).toBe("breaks");
+  const lifted = checkUpgrade({ ...HALO, kernel: "6.18.5" }, { kernel: "6.17.9" }, offline);
+  expect([lifted.outcome, lifted.advisories.lifted.length]).toEqual(["no-evidence", 1]);
 });
 
 test("a neighbour on the other side of a known breakage is no evidence", () => {

@@ -1,4 +1,5 @@
 import type { CheckAnswer, Finding } from "../../schema/answers.ts";
+import { staysBroken } from "../../schema/check.ts";
 import { groupBy } from "../../schema/collections.ts";
 import type { Verdict } from "../../schema/verdict.ts";
 import { plural } from "../../web/format.ts";
@@ -12,7 +13,7 @@ const CONCLUSIONS: Record<CheckAnswer["outcome"], [Verdict, string]> = {
   breaks: ["broken", "Something is known to break."],
   caution: ["needs-settings", "Some stacks need care."],
   "no-known-breakage": ["works", "Nothing is known to break."],
-  "no-evidence": ["untested", "There is no evidence. That does not mean that it is safe."],
+  "no-evidence": ["untested", "No result speaks for or against it. That does not mean that it is safe."],
 };
 
 const LOOKS: Record<Finding["outcome"], Verdict> = {
@@ -27,6 +28,8 @@ export function describeCheck(check: Check): string[] {
 function describeGpuCheck(check: GpuCheck): string[] {
   const { gpu, from, to, isMove, stacks, outcome, findings, advisories, otherAdvisories, notes } = check;
   const unheard = stacks?.filter((id) => !findings.some((it) => it.stack === id && it.outcome !== "no-evidence")) ?? [];
+  const conclusion: [Verdict, string] =
+    outcome === "caution" && staysBroken(check) ? ["needs-settings", "Some stacks stay broken."] : CONCLUSIONS[outcome];
   const facts = [
     isMove && nameVersions(from) && `From    ${nameVersions(from)}`,
     `${isMove ? "To      " : "Now     "}${nameVersions(to)}`,
@@ -36,7 +39,7 @@ function describeGpuCheck(check: GpuCheck): string[] {
     nameGpu(gpu),
     ...facts.flatMap((fact) => (fact ? [paragraph(fact, 2)] : [])),
     "",
-    colour.bold(mark(...CONCLUSIONS[outcome])),
+    colour.bold(mark(...conclusion)),
     ...notes.map((note) => paragraph(colour.yellow(note))),
     ...describeAdvice("Advisories that start to hold", advisories.introduced),
     ...describeAdvice(isMove ? "Advisories that hold before and after" : "Advisories", advisories.remaining),

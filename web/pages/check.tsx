@@ -1,4 +1,5 @@
 import type { Advice, CheckAnswer, Evidence, Finding } from "../../schema/answers.ts";
+import { staysBroken } from "../../schema/check.ts";
 import { describeRecord, groupBy, unique } from "../../schema/collections.ts";
 import type { Verdict } from "../../schema/verdict.ts";
 import { Command } from "../components/command.tsx";
@@ -65,14 +66,12 @@ function conclude({ outcome, to, findings, advisories }: CheckAnswer): { look: V
     const isPartial = working.some((it) => listNearby(it.to, to).length === 0);
     return say("broken", isPartial ? "Some stacks break and others work" : "Something is known to break");
   }
-  if (outcome === "caution") {
-    const staysBroken =
-      advisories.remaining.some((it) => it.severity === "breaks") ||
-      findings.some((it) => it.outcome === "still-broken");
-    return say("needs-settings", staysBroken ? "Some stacks stay broken" : "Some stacks need care");
-  }
-  // An advisory that is lifted does not show that anything works.
-  return working.length > 0
+  if (outcome === "caution")
+    return say(
+      "needs-settings",
+      staysBroken({ findings, advisories }) ? "Some stacks stay broken" : "Some stacks need care",
+    );
+  return outcome === "no-known-breakage"
     ? say("works", "Nothing is known to break")
     : say("untested", "This hub cannot tell what works");
 }
