@@ -257,3 +257,11 @@ test("every variable of a pasted command is named at once", () => {
   const { warnings } = one(`$ HSA_ENABLE_SDMA=0 ROCBLAS_USE_HIPBLASLT=1 llama-bench\n${LLAMA_TABLE}`);
   expect(warnings).toEqual([expect.stringContaining("--env HSA_ENABLE_SDMA=0 --env ROCBLAS_USE_HIPBLASLT=1")]);
 });
+
+test("a table of rccl-tests that a terminal has wrapped is refused, and not read in part", () => {
+  const log = RESULTS["rccl.log"];
+  const wrap = (width: number) => log.replace(new RegExp(`.{${width}}(?=.)`, "g"), "$&\n");
+  const header = log.split("\n").find((line) => line.includes("busbw")) ?? "";
+  for (let width = header.indexOf("busbw") + "busbw".length; width < header.trimEnd().length; width++)
+    expect(() => one(wrap(width))).toThrow("lines are wrapped");
+});

@@ -21,6 +21,10 @@ export interface Line {
 /** The columns differ between versions and collectives, so the header decides. */
 export function readLines({ start, lines }: Section, header: RegExp, source: Source): Line[] {
   const at = lines.findIndex((line) => header.test(line));
+  if (at >= 0 && isRestOfHeader(lines[at + 1] ?? "")) {
+    source.warn("a table's lines are wrapped, so it is left out. Copy it from a wider terminal, or from a file.");
+    return [];
+  }
   const columns = lines[at]?.toLowerCase().replace(/^#\W*/, "").replace("cputime", "time").split(" ") ?? [];
   const rows = lines.flatMap((line, index) =>
     at >= 0 && index > at && /^\d[\d.,]* (\d[\d.,]*( [a-z]|$)|$)|^\d+$/.test(line)
@@ -67,6 +71,13 @@ export function readLines({ start, lines }: Section, header: RegExp, source: Sou
       },
     ];
   });
+}
+
+/** Under a header that a terminal has wrapped, a row's first line would pass for the whole row. */
+function isRestOfHeader(line: string): boolean {
+  const isEnding = (word: string): boolean =>
+    ["time", "algbw", "busbw", "#wrong", "error"].some((it) => it.endsWith(word));
+  return line !== "" && line.split(" ").every(isEnding);
 }
 
 const TYPE_BYTES = new Map(
