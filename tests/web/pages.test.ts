@@ -104,6 +104,7 @@ test.for([
   ["/gpus/instinct-mi300x/check?kernel=5.4.1", "This hub cannot tell"],
   [`${GPU}/changes?axis=firmware`, "Last good Firmware 20251111-1 needs settings First bad Firmware 20251125-1"],
   [`${GPU}/performance?kernel=6.9`, "150 GB/s 125 to 175 2 submitters"],
+  [`${GPU}/performance?kernel=6.9&origin=imported`, "No speed matches"],
   ["/gpus/instinct-mi300x/performance", "1 MiB 64 GB/s"],
   ["/search?q=voodoo", "No GPU that this hub knows matches"],
   [`${GPU}?kernel=..`, "“..” cannot be used. Kernel: expected a version"],

@@ -17,10 +17,11 @@ function describeGpu({ gpu, from, options: [best, ...others], advisories }: GpuR
   return [
     nameGpu(gpu),
     ...(nameVersions(from) ? [paragraph(nameVersions(from), 2)] : []),
+    // Their own fix, such as other firmware, may be nearer than anything that has been tested.
+    ...describeAdvice("Advisories on the setup as it is", advisories),
     "",
     ...(best ? describeBest(best) : describeNone(gpu.kind === "cpu")),
     ...(rows.length > 0 ? ["", ...table(["Also works", "For", "Change", "Evidence"], rows)] : []),
-    ...describeAdvice("Advisories on the setup as it is", advisories),
   ];
 }
 

@@ -1,4 +1,5 @@
 import type { Child } from "hono/jsx";
+import { Origin } from "../../schema/bundle.ts";
 import { unique } from "../../schema/collections.ts";
 import { link, type Query } from "../links.ts";
 import { WORKLOADS } from "../shipped.ts";
@@ -16,6 +17,10 @@ export interface Field {
 export const KERNEL: Field = { name: "kernel", label: "Kernel", example: "6.17..6.19" };
 export const WORKLOAD: Field = { name: "workload", label: "Workload", options: Object.keys(WORKLOADS).sort() };
 export const FIRMWARE: Field = { name: "firmware", label: "Firmware", example: "20260110" };
+export const EVIDENCE: Field[] = [
+  { name: "origin", label: "Origin", options: Origin.options },
+  { name: "trust", label: "Trust", options: ["trusted", "untrusted"] },
+];
 
 /** A field whose value could not be used. */
 export interface Refusal {

@@ -1,6 +1,5 @@
 import type { BundleSummary, CellVerdict, GpuSummary, MatrixCell, Page } from "../../schema/api.ts";
 import type { Combination } from "../../schema/best.ts";
-import { Origin } from "../../schema/bundle.ts";
 import { CHECKS, listStacksFor } from "../../schema/catalogue.ts";
 import { unique } from "../../schema/collections.ts";
 import type { View } from "../../schema/folding.ts";
@@ -15,7 +14,7 @@ import {
   listAdvisoriesFor,
   Sources,
 } from "../components/evidence.tsx";
-import { FIRMWARE, type Field, Filters, KERNEL, More, type Refusal } from "../components/filters.tsx";
+import { EVIDENCE, FIRMWARE, type Field, Filters, KERNEL, More, type Refusal } from "../components/filters.tsx";
 import { GpuFrame } from "../components/gpu-frame.tsx";
 import type { Html } from "../components/layout.tsx";
 import { Legend, Mark } from "../components/marks.tsx";
@@ -75,8 +74,7 @@ export function GpuPage(props: MatrixPageProps): Html {
   const more: Field[] = [
     FIRMWARE,
     { name: "since", label: "Since", type: "date" },
-    { name: "origin", label: "Origin", options: Origin.options },
-    { name: "trust", label: "Trust", options: ["trusted", "untrusted"] },
+    ...EVIDENCE,
     { name: "fold", label: "Versions", options: { "": "Fold equal ones", off: "Show each" } },
   ];
   const query = { gpu: gpu.id, ...filter };

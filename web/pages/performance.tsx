@@ -7,7 +7,7 @@ import { compareFirmware } from "../../schema/versions.ts";
 import { Curve } from "../charts/curve.tsx";
 import { Ranges } from "../charts/ranges.tsx";
 import { Sources } from "../components/evidence.tsx";
-import { FIRMWARE, type Field, Filters, KERNEL, More } from "../components/filters.tsx";
+import { EVIDENCE, FIRMWARE, type Field, Filters, KERNEL, More } from "../components/filters.tsx";
 import { GpuFrame } from "../components/gpu-frame.tsx";
 import { type Html, Table } from "../components/layout.tsx";
 import { SYMBOLS } from "../components/marks.tsx";
@@ -46,7 +46,7 @@ export function PerformancePage(props: PerformanceProps): Html {
   const fields: Field[] = [{ name: "workload", label: "Workload", options: workloads.sort() }, KERNEL, FIRMWARE];
   return (
     <GpuFrame gpu={gpu} tab="/performance" data={listLinks("performance", { gpu: gpu.id, ...filter })}>
-      <Filters action={path} fields={fields} state={props}>
+      <Filters action={path} fields={fields} more={EVIDENCE} state={props}>
         <Measures speeds={speeds} chosen={followed} linkTo={(measure) => link(path, { ...filter, measure })} />
         {followed ? (
           <div class="pair charts">

@@ -47,7 +47,7 @@ const MatrixForm = EvidenceForm.extend({
   view: z.enum(["kernel-firmware", "kernel-stack", "firmware-stack"]).default("kernel-firmware"),
   fold: z.literal("off").optional(),
 });
-const SpeedForm = ListForm.extend({ stack: MatrixQuery.shape.stack, measure: z.string().max(4000).optional() });
+const SpeedForm = ListForm.extend({ ...EvidenceForm.shape, measure: z.string().max(4000).optional() });
 const CheckForm = CheckQuery.pick({ kernel: true, firmware: true, fromKernel: true, fromFirmware: true });
 const ChangeForm = ListForm.extend({ axis: ChangeQuery.shape.axis, of: ChangeQuery.shape.of });
 const GapForm = SetupQuery.pick({ kernel: true, firmware: true, workload: true });
