@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { gatherFindings } from "../../schema/findings.ts";
-import { compareRuns } from "../../schema/findings-compare.ts";
+import { compareRuns } from "../../schema/findings/compare.ts";
+import { gatherFindings } from "../../schema/findings/index.ts";
 import { betterDirection } from "../../schema/metrics.ts";
 import type { LocalResult, Run } from "../../schema/run.ts";
 import { ended, GPU, measured, result, run } from "./made-up-runs.ts";

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { gatherFindings } from "../../schema/findings.ts";
-import { isMeasurable } from "../../schema/findings-series.ts";
+import { gatherFindings } from "../../schema/findings/index.ts";
+import { isMeasurable } from "../../schema/findings/series.ts";
 import { estimateRatio } from "../../schema/inference.ts";
 import { measured, normalDraws, run } from "./made-up-runs.ts";
 

@@ -4,8 +4,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Miniflare } from "miniflare";
 import { afterAll, beforeAll } from "vitest";
-import { migrate } from "../../uploader/hub/migrate.ts";
-import { COMPATIBILITY_DATE } from "../../uploader/hub/serve.ts";
+import { migrate } from "../../uploader/serve/migrate.ts";
+import { COMPATIBILITY_DATE } from "../../uploader/serve/serve.ts";
 import { DIST } from "../support/cli.ts";
 import { connect, TOKEN } from "../support/hub-requests.ts";
 

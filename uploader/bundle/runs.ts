@@ -1,6 +1,6 @@
 import type { Bundle } from "../../schema/bundle.ts";
 import { expandBatch } from "../import/batch.ts";
-import { RunFolder } from "../run/folder.ts";
+import { RunFolder } from "../run-folder/folder.ts";
 import { loadKey } from "./key.ts";
 import { bundleRun } from "./seal.ts";
 

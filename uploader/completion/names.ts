@@ -1,7 +1,7 @@
 type Source = () => Promise<string[]>;
 
 const suites: Source = async () => (await import("../profiles/load.ts")).listProfiles("suites");
-const runs: Source = async () => (await import("../run/folder.ts")).listRunIds().reverse();
+const runs: Source = async () => (await import("../run-folder/folder.ts")).listRunIds().reverse();
 const stacks: Source = async () => ids((await import("../profiles/stacks.ts")).stackProfiles());
 const workloads: Source = async () => ids((await import("../workloads/index.ts")).WORKLOADS);
 const gpus: Source = async () => {

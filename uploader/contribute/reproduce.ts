@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { BUNDLE, type Bundle } from "../../schema/bundle.ts";
 import { groupBy } from "../../schema/collections.ts";
-import { type Comparison, compareRuns } from "../../schema/findings-compare.ts";
-import { isDecided } from "../../schema/findings-outcomes.ts";
+import { type Comparison, compareRuns } from "../../schema/findings/compare.ts";
+import { isDecided } from "../../schema/findings/outcomes.ts";
 import type { Result } from "../../schema/result.ts";
 import type { LocalResult, LocalSetup, Run } from "../../schema/run.ts";
 import type { Setup } from "../../schema/setup.ts";

@@ -2,9 +2,9 @@ import type { Bundle } from "../../schema/bundle.ts";
 import { InputError } from "../errors.ts";
 import { identifyMachine } from "../fingerprint/index.ts";
 import { makePlan, Scope } from "../plan/plan.ts";
-import { runsOfMachine } from "../run/history.ts";
 import { listSetupChanges } from "../run/resume.ts";
 import { type Start, startAnew, startResuming } from "../run/start.ts";
+import { runsOfMachine } from "../run-folder/history.ts";
 import { gapsSuite } from "./gaps.ts";
 import { fetchBundle, reproductionSuite } from "./reproduce.ts";
 

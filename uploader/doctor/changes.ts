@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { z } from "zod";
 import { unique } from "../../schema/collections.ts";
-import { findDifferences } from "../../schema/findings-setup.ts";
+import { findDifferences } from "../../schema/findings/setup.ts";
 import { tryParseJson } from "../../schema/json.ts";
 import { CPU_BACKEND } from "../../schema/result.ts";
 import type { LocalSetup, Run } from "../../schema/run.ts";
@@ -9,7 +9,7 @@ import { identifyMachine } from "../fingerprint/index.ts";
 import { readSoftware, Software } from "../fingerprint/software.ts";
 import type { Sysroot } from "../fingerprint/sysroot.ts";
 import { isSetting } from "../profiles/settings.ts";
-import { runsOfMachine } from "../run/history.ts";
+import { runsOfMachine } from "../run-folder/history.ts";
 import { statePath } from "../state/paths.ts";
 
 /** Null is absent, unset or unknown. */

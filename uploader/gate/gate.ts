@@ -1,6 +1,6 @@
 import { groupBy, unique } from "../../schema/collections.ts";
-import { compareRuns } from "../../schema/findings-compare.ts";
-import { comparabilityKey } from "../../schema/findings-series.ts";
+import { compareRuns } from "../../schema/findings/compare.ts";
+import { comparabilityKey } from "../../schema/findings/series.ts";
 import { betterDirection } from "../../schema/metrics.ts";
 import type { Run } from "../../schema/run.ts";
 import { summarise } from "../../schema/statistics.ts";
@@ -9,7 +9,7 @@ import { InputError } from "../errors.ts";
 import type { Plan } from "../plan/plan.ts";
 import { CONDITIONS } from "../plan/suite-format.ts";
 import { suggest } from "../profiles/yaml.ts";
-import { RunFolder } from "../run/folder.ts";
+import { RunFolder } from "../run-folder/folder.ts";
 import { colour, paragraph } from "../terminal/output.ts";
 import { printable } from "../terminal/text.ts";
 import { describeFloorless, findBelowFloor, hasFloors } from "./floors.ts";

@@ -8,7 +8,7 @@ import { loadKey } from "../bundle/key.ts";
 import { bundleRuns } from "../bundle/runs.ts";
 import { bundleRun } from "../bundle/seal.ts";
 import { CommandError, InputError } from "../errors.ts";
-import type { RunFolder } from "../run/folder.ts";
+import type { RunFolder } from "../run-folder/folder.ts";
 import { makeFolder } from "../state/folders.ts";
 import { statePath } from "../state/paths.ts";
 import { paragraph, tell } from "../terminal/output.ts";

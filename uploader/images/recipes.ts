@@ -4,9 +4,9 @@ import { InputError } from "../errors.ts";
 import { matchesGlob } from "../plan/glob.ts";
 import { nightlyDay } from "../plan/plan.ts";
 import { needsTarget, shippedStack } from "../plan/stack.ts";
+import type { ImageNeed } from "../prepare/image.ts";
 import { stackProfiles } from "../profiles/stacks.ts";
 import { suggest } from "../profiles/yaml.ts";
-import type { ImageNeed } from "../run/image.ts";
 
 export interface RecipeChoice {
   tool?: string;

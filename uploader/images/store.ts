@@ -7,7 +7,7 @@ import { groupBy } from "../../schema/collections.ts";
 import { dial, type Engine } from "../engine/connect.ts";
 import { BuildFailure, followProgress, IMAGE_PREFIX, inspectImage } from "../engine/images.ts";
 import { CommandError, InputError, messageOf } from "../errors.ts";
-import { buildsFor, type ImageNeed, imageFor } from "../run/image.ts";
+import { buildsFor, type ImageNeed, imageFor } from "../prepare/image.ts";
 import { findOutputFile } from "../state/output-file.ts";
 import { describeRecipe } from "./recipes.ts";
 

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { unique } from "../../schema/collections.ts";
-import { listRunIds } from "../run/folder.ts";
+import { listRunIds } from "../run-folder/folder.ts";
 import { makeFolder } from "../state/folders.ts";
 import { statePath } from "../state/paths.ts";
 import { writeWhole } from "../state/whole-file.ts";

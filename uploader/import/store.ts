@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { toTimestamp } from "../../schema/identifiers.ts";
 import { type JournalEntry, RUN_FORMAT, type RunHeader } from "../../schema/run.ts";
 import { CommandError } from "../errors.ts";
-import { listRunIds, newRunId, RunFolder } from "../run/folder.ts";
+import { listRunIds, newRunId, RunFolder } from "../run-folder/folder.ts";
 import { VERSION } from "../version.ts";
 import type { Draft } from "./import.ts";
 

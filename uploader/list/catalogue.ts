@@ -8,7 +8,7 @@ import { listProfiles } from "../profiles/load.ts";
 import { profilers } from "../profiles/profilers.ts";
 import { runtimeProfiles } from "../profiles/runtime.ts";
 import { stackProfiles } from "../profiles/stacks.ts";
-import { listRunIds, RunFolder } from "../run/folder.ts";
+import { listRunIds, RunFolder } from "../run-folder/folder.ts";
 import { WORKLOADS } from "../workloads/index.ts";
 import type { Workload } from "../workloads/workload.ts";
 

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { type Findings, gatherFindings } from "../../schema/findings.ts";
+import { type Findings, gatherFindings } from "../../schema/findings/index.ts";
 import type { Run } from "../../schema/run.ts";
 import { describeFindings } from "../../web/report/findings.ts";
 import { renderMarkdown } from "../../web/report/markdown.ts";

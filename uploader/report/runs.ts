@@ -4,7 +4,7 @@ import { groupBy } from "../../schema/collections.ts";
 import type { Run } from "../../schema/run.ts";
 import { InputError } from "../errors.ts";
 import { expandBatch } from "../import/batch.ts";
-import { RunFolder } from "../run/folder.ts";
+import { RunFolder } from "../run-folder/folder.ts";
 
 export interface OpenRun {
   run: Run;

@@ -4,10 +4,10 @@ import type { Engine } from "../engine/connect.ts";
 import type { Case } from "../plan/case.ts";
 import { matchesGlob } from "../plan/glob.ts";
 import type { Plan } from "../plan/plan.ts";
+import { estimate, type Need } from "../prepare/needs.ts";
 import { matchAdvisories } from "../profiles/advisories.ts";
 import { paragraph, tell } from "../terminal/output.ts";
 import { askYesNo, canAsk } from "../terminal/prompt.ts";
-import { estimate, type Need } from "./needs.ts";
 
 /** More than this is not downloaded without the user's word. */
 const LARGE_GB = 1;

@@ -3,11 +3,11 @@ import { assertAnswers } from "../engine/connect.ts";
 import { CommandError, messageOf } from "../errors.ts";
 import type { Case } from "../plan/case.ts";
 import { isOnHost } from "../plan/stack.ts";
+import { skipWithoutToken } from "../prepare/models.ts";
+import { Preparer, type Ready } from "../prepare/prepare.ts";
 import { type Execution, execute, type OnStart } from "./execution.ts";
 import { KernelLog } from "./kernel-log.ts";
-import { skipWithoutToken } from "./models.ts";
 import { failedWith } from "./outcome.ts";
-import { Preparer, type Ready } from "./prepare.ts";
 import type { Session } from "./session.ts";
 
 export interface Tools {

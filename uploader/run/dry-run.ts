@@ -3,11 +3,11 @@ import { plural } from "../../web/format.ts";
 import { type Case, chosenSettings } from "../plan/case.ts";
 import type { Plan } from "../plan/plan.ts";
 import { isOnHost } from "../plan/stack.ts";
+import { imageFor } from "../prepare/image.ts";
+import { type Estimate, estimate, findNeeds } from "../prepare/needs.ts";
 import { colour, paragraph, table } from "../terminal/output.ts";
 import { printable } from "../terminal/text.ts";
 import { likeliestFirst } from "./agenda.ts";
-import { imageFor } from "./image.ts";
-import { type Estimate, estimate, findNeeds } from "./needs.ts";
 import { findEngineFor } from "./run-suite.ts";
 
 export interface Preview extends Estimate {

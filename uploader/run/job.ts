@@ -4,9 +4,9 @@ import type { MountedModel } from "../models/mounts.ts";
 import { type Case, chosenSettings, gpusOf } from "../plan/case.ts";
 import { selectOnHost } from "../plan/devices.ts";
 import { asFactors, GFX_OPTION, inGroup } from "../plan/factors.ts";
+import { KERNELS } from "../prepare/compile.ts";
 import { isSetting } from "../profiles/settings.ts";
 import type { CommandContext } from "../workloads/workload.ts";
-import { KERNELS } from "./compile.ts";
 import type { Session } from "./session.ts";
 
 export interface Place {

@@ -10,13 +10,13 @@ import { identifyMachine, readBootId } from "../fingerprint/index.ts";
 import { type Case, describeCase } from "../plan/case.ts";
 import { makePlan, type Plan, Scope } from "../plan/plan.ts";
 import { isGpuFault } from "../profiles/failures.ts";
+import type { RunFolder } from "../run-folder/folder.ts";
+import { hashSuite } from "../run-folder/provenance.ts";
 import { shippedPath } from "../state/paths.ts";
 import { tell } from "../terminal/output.ts";
 import { askChoice, canAsk } from "../terminal/prompt.ts";
 import { printable } from "../terminal/text.ts";
-import type { RunFolder } from "./folder.ts";
 import { failedWith } from "./outcome.ts";
-import { hashSuite } from "./provenance.ts";
 import { toResults } from "./results.ts";
 
 /** Plans a run's own suite again, as it was when the run began. */

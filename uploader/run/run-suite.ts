@@ -6,17 +6,15 @@ import { removeOrphans } from "../engine/containers.ts";
 import { CommandError, Interrupt } from "../errors.ts";
 import { assertIsThisMachine, type Plan } from "../plan/plan.ts";
 import { isOnHost } from "../plan/stack.ts";
+import { findNeeds } from "../prepare/needs.ts";
+import type { RunFolder } from "../run-folder/folder.ts";
+import { startRunFolder } from "../run-folder/provenance.ts";
 import { isLocked, type Release } from "../state/lock.ts";
 import { tell } from "../terminal/output.ts";
 import { agreeOnDownloads, likeliestFirst } from "./agenda.ts";
 import { openTools } from "./case.ts";
 import { claim, claimGpus } from "./claims.ts";
-import type { RunFolder } from "./folder.ts";
-
 import { runCases } from "./loop.ts";
-import { findNeeds } from "./needs.ts";
-
-import { startRunFolder } from "./provenance.ts";
 import { settleInterrupted } from "./resume.ts";
 import { openSession } from "./session.ts";
 

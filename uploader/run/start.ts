@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { InputError, NewerFormatError } from "../errors.ts";
 import { makePlan, type Plan, type Scope } from "../plan/plan.ts";
 import { findSuite } from "../plan/suite.ts";
+import { listRunIds, RunFolder } from "../run-folder/folder.ts";
 import { tell } from "../terminal/output.ts";
 import { printable } from "../terminal/text.ts";
-import { listRunIds, RunFolder } from "./folder.ts";
 import { findSetupChanges, planAgain, settleInterrupted } from "./resume.ts";
 
 export interface Start {

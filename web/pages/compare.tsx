@@ -1,6 +1,6 @@
 import type { BundleDetail } from "../../schema/api.ts";
 import { describeRecord, groupBy, recordKey, unique } from "../../schema/collections.ts";
-import { findDifferences } from "../../schema/findings-setup.ts";
+import { findDifferences } from "../../schema/findings/setup.ts";
 import { leadingCell } from "../components/bundle-list.tsx";
 import { type Html, Layout, Table } from "../components/layout.tsx";
 import { Mark } from "../components/marks.tsx";

@@ -1,6 +1,6 @@
-import type { Effect } from "../../schema/findings-effects.ts";
-import type { Flip } from "../../schema/findings-outcomes.ts";
-import { isMeasurable, type SpeedChange, type Subject } from "../../schema/findings-series.ts";
+import type { Effect } from "../../schema/findings/effects.ts";
+import type { Flip } from "../../schema/findings/outcomes.ts";
+import { isMeasurable, type SpeedChange, type Subject } from "../../schema/findings/series.ts";
 import { CONFIDENCE } from "../../schema/inference.ts";
 import type { RangeChart, RangeRow } from "../charts/ranges.tsx";
 import { formatNumber, plural } from "../format.ts";

@@ -1,4 +1,4 @@
-import type { Comparison } from "../../schema/findings-compare.ts";
+import type { Comparison } from "../../schema/findings/compare.ts";
 import { formatTime } from "../format.ts";
 import { type Block, type Document, LIMITS, note, section, tabulate } from "./blocks.ts";
 import { countChanges, explainChanges, tabulateChanges, tabulateFlips } from "./changes.ts";

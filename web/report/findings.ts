@@ -1,6 +1,6 @@
 import { describeRecord, groupBy, unique } from "../../schema/collections.ts";
-import type { FailureGroup, Findings, RunSummary } from "../../schema/findings.ts";
-import type { Support } from "../../schema/findings-outcomes.ts";
+import type { FailureGroup, Findings, RunSummary } from "../../schema/findings/index.ts";
+import type { Support } from "../../schema/findings/outcomes.ts";
 import type { Settings } from "../../schema/result.ts";
 import { describeGpu, formatTime, listSome, plural } from "../format.ts";
 import {

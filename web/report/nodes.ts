@@ -1,6 +1,6 @@
 import { groupBy } from "../../schema/collections.ts";
-import type { Findings } from "../../schema/findings.ts";
-import { type NodeRank, OUTLIER_RULE } from "../../schema/findings-nodes.ts";
+import type { Findings } from "../../schema/findings/index.ts";
+import { type NodeRank, OUTLIER_RULE } from "../../schema/findings/nodes.ts";
 import type { RangeChart } from "../charts/ranges.tsx";
 import { formatNumber, listSome, plural } from "../format.ts";
 import { type Block, note, section, tabulate } from "./blocks.ts";

@@ -1,6 +1,6 @@
 import { groupBy, unique } from "../../schema/collections.ts";
-import type { Ranking } from "../../schema/findings-ranking.ts";
-import type { Speed } from "../../schema/findings-series.ts";
+import type { Ranking } from "../../schema/findings/ranking.ts";
+import type { Speed } from "../../schema/findings/series.ts";
 import type { RangeChart, RangeRow } from "../charts/ranges.tsx";
 import { formatNumber, listSome } from "../format.ts";
 import { type Block, type Cell, describeEach, LIMITS, note, section, tabulate } from "./blocks.ts";

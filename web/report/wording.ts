@@ -1,5 +1,5 @@
 import { describeRecord, unique } from "../../schema/collections.ts";
-import type { Subject } from "../../schema/findings-series.ts";
+import type { Subject } from "../../schema/findings/series.ts";
 import { betterDirection } from "../../schema/metrics.ts";
 import { CPU_BACKEND, type Params } from "../../schema/result.ts";
 import { formatMetric, formatNumber } from "../format.ts";

@@ -12,9 +12,9 @@ import { filterCases } from "../../../uploader/plan/filter.ts";
 import { matchesGlob } from "../../../uploader/plan/glob.ts";
 import { findSuite, parseSuite } from "../../../uploader/plan/suite.ts";
 import { suiteJsonSchema } from "../../../uploader/plan/suite-format.ts";
+import { findNeeds } from "../../../uploader/prepare/needs.ts";
 import { listProfiles } from "../../../uploader/profiles/load.ts";
 import { agreeOnDownloads, likeliestFirst } from "../../../uploader/run/agenda.ts";
-import { findNeeds } from "../../../uploader/run/needs.ts";
 import { ROOT, scratch, user } from "../../support/cli.ts";
 import { type MadeUpGpu, MI300X, makeSysroot } from "../../support/sysroot.ts";
 

@@ -3,7 +3,7 @@ import { hostname } from "node:os";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { subjectOf } from "../../../schema/findings-series.ts";
+import { subjectOf } from "../../../schema/findings/series.ts";
 import { renderCsv } from "../../../uploader/report/csv.ts";
 import { createScrub } from "../../../uploader/report/scrub.ts";
 import { renderTerminal } from "../../../uploader/report/terminal.ts";

@@ -1,10 +1,10 @@
 import { type Command, InvalidArgumentError } from "commander";
 import type { RecordEntry } from "../../../schema/record.ts";
+import { decide, exportTo, loadFrom, rebuild } from "../../admin/operate.ts";
+import { TOKEN_VARIABLE } from "../../admin/token.ts";
 import { EXIT } from "../../errors.ts";
 import { HubClient } from "../../hub/client.ts";
-import { decide, exportTo, loadFrom, rebuild } from "../../hub/operate.ts";
 import { parseHash } from "../../hub/retract.ts";
-import { TOKEN_VARIABLE } from "../../hub/token.ts";
 import { answer } from "../../terminal/output.ts";
 import { printable } from "../../terminal/text.ts";
 import { defineCommand, hubOption, type JsonOption } from "../options.ts";

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { compareRuns } from "../../../schema/findings-compare.ts";
+import { compareRuns } from "../../../schema/findings/compare.ts";
 import { describeComparison } from "../../../web/report/comparison.ts";
 import { openRun } from "../../report/runs.ts";
 import { renderTerminal } from "../../report/terminal.ts";

@@ -9,7 +9,7 @@ import { assertHaveTargets, chooseRecipes, type RecipeChoice } from "../../image
 import { listImages, loadImages, removeImages, saveImages } from "../../images/store.ts";
 import { buildRecipes, listCommands, openShell } from "../../images/workshop.ts";
 import { type Plan, Scope } from "../../plan/plan.ts";
-import type { ImageNeed } from "../../run/image.ts";
+import type { ImageNeed } from "../../prepare/image.ts";
 import { findEngineFor } from "../../run/run-suite.ts";
 import { startAnew } from "../../run/start.ts";
 import { answer, colour } from "../../terminal/output.ts";

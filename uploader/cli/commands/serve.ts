@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from "commander";
 import { parseQuotas } from "../../../schema/quotas.ts";
 import { messageOf } from "../../errors.ts";
-import { type ServeOptions, startHub } from "../../hub/serve.ts";
+import { type ServeOptions, startHub } from "../../serve/serve.ts";
 import { watchInterrupts } from "../../terminal/interrupt.ts";
 import { answer } from "../../terminal/output.ts";
 import { printable } from "../../terminal/text.ts";

@@ -3,12 +3,12 @@ import { type Executor, type Mount, plainJob } from "../execute/executor.ts";
 import { hostExecutor } from "../execute/host.ts";
 import type { Case } from "../plan/case.ts";
 import { isOnHost, namingVersion } from "../plan/stack.ts";
+import { explainExit, type Failed, type Skipped } from "../run/outcome.ts";
+import type { Facts } from "../run/results.ts";
+import { runJob, type Session, withLog } from "../run/session.ts";
 import { compile, KERNELS } from "./compile.ts";
 import { ImageMaker, imageFor } from "./image.ts";
 import { checkRuntime, checkStack } from "./naming.ts";
-import { explainExit, type Failed, type Skipped } from "./outcome.ts";
-import type { Facts } from "./results.ts";
-import { runJob, type Session, withLog } from "./session.ts";
 
 const PROBE_SECONDS = 300;
 

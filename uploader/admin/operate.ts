@@ -4,10 +4,10 @@ import { pageOf } from "../../schema/api.ts";
 import { compareText } from "../../schema/collections.ts";
 import { Applied, type RecordEntry, RecordName, RecordType } from "../../schema/record.ts";
 import { CommandError, InputError } from "../errors.ts";
+import { type HubClient, RefusedError } from "../hub/client.ts";
 import { findOutputFile } from "../state/output-file.ts";
 import { tell } from "../terminal/output.ts";
 import { printable } from "../terminal/text.ts";
-import { type HubClient, RefusedError } from "./client.ts";
 import { readExport } from "./export-file.ts";
 import { readToken, TOKEN_VARIABLE } from "./token.ts";
 

@@ -11,8 +11,8 @@ import {
 import { within } from "../execute/supervise.ts";
 import type { Case } from "../plan/case.ts";
 import { layersFor } from "../plan/stack.ts";
-import { type Failed, failedWith } from "./outcome.ts";
-import { type Session, withLog } from "./session.ts";
+import { type Failed, failedWith } from "../run/outcome.ts";
+import { type Session, withLog } from "../run/session.ts";
 
 /** A build may compile a large program on a slow machine, but not for ever. */
 const BUILD_SECONDS = 4 * 3600;

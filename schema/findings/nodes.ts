@@ -1,9 +1,9 @@
-import { groupBy } from "./collections.ts";
-import { countProcesses } from "./findings-outcomes.ts";
-import type { Series, Subject } from "./findings-series.ts";
-import { centre, isTestable, median, relativeNoise, round } from "./inference.ts";
-import { betterDirection } from "./metrics.ts";
-import type { Run } from "./run.ts";
+import { groupBy } from "../collections.ts";
+import { centre, isTestable, median, relativeNoise, round } from "../inference.ts";
+import { betterDirection } from "../metrics.ts";
+import type { Run } from "../run.ts";
+import { countProcesses } from "./outcomes.ts";
+import type { Series, Subject } from "./series.ts";
 
 export interface NodeRank {
   run: string;

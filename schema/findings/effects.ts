@@ -1,15 +1,8 @@
-import { groupBy, recordKey, unique } from "./collections.ts";
-import { type Flip, findFlips, isDecided } from "./findings-outcomes.ts";
-import {
-  comparabilityKey,
-  countTestable,
-  judgeChange,
-  type Series,
-  type SpeedChange,
-  type Subject,
-} from "./findings-series.ts";
-import type { Settings } from "./result.ts";
-import type { Run } from "./run.ts";
+import { groupBy, recordKey, unique } from "../collections.ts";
+import type { Settings } from "../result.ts";
+import type { Run } from "../run.ts";
+import { type Flip, findFlips, isDecided } from "./outcomes.ts";
+import { comparabilityKey, countTestable, judgeChange, type Series, type SpeedChange, type Subject } from "./series.ts";
 
 /** What changing one setting did, with all else equal. In its lists, `settings` holds only the others. */
 export interface Effect {

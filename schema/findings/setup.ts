@@ -1,7 +1,7 @@
-import type { Payload } from "./bundle.ts";
-import { groupBy, unique } from "./collections.ts";
-import type { LocalSetup } from "./run.ts";
-import type { Setup } from "./setup.ts";
+import type { Payload } from "../bundle.ts";
+import { groupBy, unique } from "../collections.ts";
+import type { LocalSetup } from "../run.ts";
+import type { Setup } from "../setup.ts";
 
 /** A fact on which runs disagree. */
 export interface Difference {

@@ -1,5 +1,8 @@
-import { groupBy, recordKey, unique } from "./collections.ts";
-import { type Flip, findFlips, isDecided, isSameCase } from "./findings-outcomes.ts";
+import { groupBy, recordKey, unique } from "../collections.ts";
+import { CONFIDENCE } from "../inference.ts";
+import type { Status } from "../result.ts";
+import type { LocalResult, Run } from "../run.ts";
+import { type Flip, findFlips, isDecided, isSameCase } from "./outcomes.ts";
 import {
   comparabilityKey,
   countTestable,
@@ -9,11 +12,8 @@ import {
   type SpeedChange,
   type Subject,
   subjectOf,
-} from "./findings-series.ts";
-import { findDifferences } from "./findings-setup.ts";
-import { CONFIDENCE } from "./inference.ts";
-import type { Status } from "./result.ts";
-import type { LocalResult, Run } from "./run.ts";
+} from "./series.ts";
+import { findDifferences } from "./setup.ts";
 
 export interface Comparison {
   format: 1;

@@ -6,10 +6,9 @@ import { describeGate, ModelSource } from "../models/source.ts";
 import { ModelStore } from "../models/store.ts";
 import type { Case } from "../plan/case.ts";
 import { findModel, type Model } from "../profiles/models.ts";
-
+import { type Failed, failedWith, type Skipped, skipped } from "../run/outcome.ts";
+import type { Session } from "../run/session.ts";
 import type { Need } from "./needs.ts";
-import { type Failed, failedWith, type Skipped, skipped } from "./outcome.ts";
-import type { Session } from "./session.ts";
 
 /** Rough: a line of 100 Mbit/s. */
 const BYTES_PER_MINUTE = 750e6;

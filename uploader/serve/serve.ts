@@ -4,6 +4,7 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Miniflare, MiniflareOptions } from "miniflare";
+import { readToken, TOKEN_VARIABLE } from "../admin/token.ts";
 import { CommandError, codeOf, InputError, messageOf } from "../errors.ts";
 import { makeFolder } from "../state/folders.ts";
 import { tryLock } from "../state/lock.ts";
@@ -13,7 +14,6 @@ import { tell } from "../terminal/output.ts";
 import { checkDataFolder, checkRestored, damagedDatabase, stampDataFolder } from "./data-folder.ts";
 import { listMigrations, migrate } from "./migrate.ts";
 import { endWorkerdWithThisProcess } from "./orphans.ts";
-import { readToken, TOKEN_VARIABLE } from "./token.ts";
 
 const DEFAULT_PORT = 8787;
 

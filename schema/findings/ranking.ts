@@ -1,7 +1,7 @@
-import { groupBy } from "./collections.ts";
-import { isMeasurable, judgeChange, type Series, type Speed, type Subject } from "./findings-series.ts";
-import { isTestable, type Ratio } from "./inference.ts";
-import { betterDirection, type Direction } from "./metrics.ts";
+import { groupBy } from "../collections.ts";
+import { isTestable, type Ratio } from "../inference.ts";
+import { betterDirection, type Direction } from "../metrics.ts";
+import { isMeasurable, judgeChange, type Series, type Speed, type Subject } from "./series.ts";
 
 /** The stacks that ran one measurement on one device. */
 export interface Ranking extends Omit<Subject, "stack"> {

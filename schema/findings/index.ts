@@ -1,14 +1,14 @@
-import { countBy, groupBy, unique } from "./collections.ts";
-import { type Effect, findEffects } from "./findings-effects.ts";
-import { findOutliers, type NodeRank, type Outlier, rankNodes } from "./findings-nodes.ts";
-import { countProcesses, findSupport, type Support } from "./findings-outcomes.ts";
-import { type Ranking, rankStacks } from "./findings-ranking.ts";
-import { listSeries } from "./findings-series.ts";
-import { type Difference, findDifferences } from "./findings-setup.ts";
-import { findProfile, type HardwareProfile } from "./hardware.ts";
-import { CONFIDENCE } from "./inference.ts";
-import { STATUSES, type Status } from "./result.ts";
-import type { LocalResult, Run } from "./run.ts";
+import { countBy, groupBy, unique } from "../collections.ts";
+import { findProfile, type HardwareProfile } from "../hardware.ts";
+import { CONFIDENCE } from "../inference.ts";
+import { STATUSES, type Status } from "../result.ts";
+import type { LocalResult, Run } from "../run.ts";
+import { type Effect, findEffects } from "./effects.ts";
+import { findOutliers, type NodeRank, type Outlier, rankNodes } from "./nodes.ts";
+import { countProcesses, findSupport, type Support } from "./outcomes.ts";
+import { type Ranking, rankStacks } from "./ranking.ts";
+import { listSeries } from "./series.ts";
+import { type Difference, findDifferences } from "./setup.ts";
 
 /** What one or more runs show. Every entry names its run. */
 export interface Findings {

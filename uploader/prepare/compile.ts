@@ -3,12 +3,12 @@ import { existsSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync,
 import { basename, dirname, join } from "node:path";
 import { type Executor, type Mount, plainJob } from "../execute/executor.ts";
 import type { Backend } from "../profiles/stacks.ts";
+import { explainExit, type Failed, type Skipped, skipped } from "../run/outcome.ts";
+import { runJob, type Session, withLog } from "../run/session.ts";
 import { makeFolder } from "../state/folders.ts";
 import { shippedPath, statePath } from "../state/paths.ts";
 import type { Native } from "../workloads/native.ts";
 import { findLibrary } from "./libraries.ts";
-import { explainExit, type Failed, type Skipped, skipped } from "./outcome.ts";
-import { runJob, type Session, withLog } from "./session.ts";
 
 const COMPILE_SECONDS = 900;
 

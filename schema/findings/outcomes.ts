@@ -1,8 +1,8 @@
-import { groupBy, recordKey, unique } from "./collections.ts";
-import { type Subject, subjectOf } from "./findings-series.ts";
-import { PHASES, type Phase, type Settings } from "./result.ts";
-import type { LocalResult, Run } from "./run.ts";
-import type { Verdict } from "./verdict.ts";
+import { groupBy, recordKey, unique } from "../collections.ts";
+import { PHASES, type Phase, type Settings } from "../result.ts";
+import type { LocalResult, Run } from "../run.ts";
+import type { Verdict } from "../verdict.ts";
+import { type Subject, subjectOf } from "./series.ts";
 
 /** Whether a workload works on a stack and device. */
 export interface Support extends Pick<Subject, "run" | "stack" | "workload" | "backend" | "devices"> {
