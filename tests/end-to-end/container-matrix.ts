@@ -12,7 +12,7 @@ const hip = {
   args: { BASE: DEBIAN, PACKAGES: "hipcc libamdhip64-dev" },
 };
 
-/** Each engine calls this from a file of its own, so that the two run side by side. */
+/** Podman runs this in `npm test`, and Docker among the slow tests. */
 export function testContainerMatrix(kind: (typeof ENGINES)[number]): void {
   const hub = useHub();
   const getEngine = useEngine(kind);

@@ -57,28 +57,26 @@ describe.each(ENGINES)("%s", (kind) => {
     await strike(engine, kind === "docker" ? "SIGTERM" : "SIGKILL", engine.restart);
   });
 
-  test.runIf(kind === "podman")(
-    "that hangs is not taken for a case that does",
-    { timeout: 150_000 },
-    async (context) => {
+  if (kind === "podman")
+    test("that hangs is not taken for a case that does", { timeout: 150_000 }, async (context) => {
       const engine = await getEngine(context);
       await strike(engine, "SIGSTOP", () => engine.signal("SIGCONT"), 4);
-    },
-  );
-
-  test.runIf(kind === "docker")("that ends in mid-build leaves no failed build behind", async (context) => {
-    const engine = await getEngine(context);
-    const me = user({ KNOWNGOOD_ENGINE: engine.socket });
-    writeFiles(me.folder, {
-      "suites/Dockerfile": `FROM ${BUSYBOX}\nRUN trap 'exit 1' TERM; echo "wait"ing; sleep 600 & wait\n`,
     });
-    const stacks = [{ id: "own", dockerfile: "./Dockerfile", backend: "cpu" }];
-    const running = me.run(["run", me.suite({ stacks, workloads: [{ id: "case", command: "true" }] })]);
-    const id = await untilWaiting(me.home, "image-");
-    engine.signal("SIGTERM");
-    const ended = await running;
-    await engine.restart();
-    expectRefusal(ended, 1, /stopped answering/);
-    expect(readFileSync(join(me.home, "runs", id, "journal.jsonl"), "utf8")).not.toContain('"finished"');
-  });
+
+  if (kind === "docker")
+    test("that ends in mid-build leaves no failed build behind", async (context) => {
+      const engine = await getEngine(context);
+      const me = user({ KNOWNGOOD_ENGINE: engine.socket });
+      writeFiles(me.folder, {
+        "suites/Dockerfile": `FROM ${BUSYBOX}\nRUN trap 'exit 1' TERM; echo "wait"ing; sleep 600 & wait\n`,
+      });
+      const stacks = [{ id: "own", dockerfile: "./Dockerfile", backend: "cpu" }];
+      const running = me.run(["run", me.suite({ stacks, workloads: [{ id: "case", command: "true" }] })]);
+      const id = await untilWaiting(me.home, "image-");
+      engine.signal("SIGTERM");
+      const ended = await running;
+      await engine.restart();
+      expectRefusal(ended, 1, /stopped answering/);
+      expect(readFileSync(join(me.home, "runs", id, "journal.jsonl"), "utf8")).not.toContain('"finished"');
+    });
 });

@@ -1,10 +1,11 @@
+import { readdirSync, readFileSync } from "node:fs";
 import { constants } from "node:os";
 import { execa } from "execa";
 import type { Executor, Exit, Job, Watcher } from "./executor.ts";
 import { supervise, within } from "./supervise.ts";
 
-/** Descriptor 3 closes when this process dies, even by SIGKILL. The watchdog then takes the job's group with it. */
-const WITH_WATCHDOG = '( (read _ <&3; kill -9 0) >/dev/null 2>&1 & ); exec "$@" 3<&-';
+/** Descriptor 3 closes when this process dies, even by SIGKILL. The watchdog then takes the job's session with it. */
+const WITH_WATCHDOG = '( (read _ <&3; pkill -9 -s 0; kill -9 0) >/dev/null 2>&1 & ); exec "$@" 3<&-';
 
 export const hostExecutor: Executor = {
   pathOf: (mount) => mount.source,
@@ -17,7 +18,7 @@ async function execute(job: Job, { signal, onOutput }: Watcher): Promise<Exit> {
   const child = execa("/bin/sh", ["-c", WITH_WATCHDOG, "sh", ...job.argv], {
     env,
     stdio: ["ignore", "pipe", "pipe", "pipe"],
-    // A process group of its own, so that its children can be killed with it.
+    // A session of its own, so that its children can be killed with it.
     detached: true,
     buffer: false,
     reject: false,
@@ -27,13 +28,13 @@ async function execute(job: Job, { signal, onOutput }: Watcher): Promise<Exit> {
   child.stdout.on("data", (chunk: Buffer) => onOutput("stdout", chunk));
   child.stderr.on("data", (chunk: Buffer) => onOutput("stderr", chunk));
 
-  const kill = async (): Promise<boolean> => process.kill(-pid, "SIGKILL");
+  const kill = async (): Promise<void> => killSession(pid);
   const exited = new Promise<number>((resolve) => {
     child.once("exit", (code, signalName) => resolve(code ?? 128 + (signalName ? constants.signals[signalName] : 0)));
   });
   const ended = exited.then(async (code) => {
-    // What it left running would hold the GPU and the pipes. A daemon that left the group is not waited for.
-    await kill().catch(() => undefined);
+    // What it left running would hold the GPU and the pipes. A daemon that left the session is not waited for.
+    await kill();
     await within(child, 2);
     return code;
   });
@@ -42,5 +43,24 @@ async function execute(job: Job, { signal, onOutput }: Watcher): Promise<Exit> {
   } finally {
     for (const stream of child.stdio) stream?.destroy();
     child.unref();
+  }
+}
+
+/** Programs such as `timeout` and mpirun start process groups of their own, which a kill of the first one would miss. */
+function killSession(session: number): void {
+  const groups = readdirSync("/proc").flatMap((name) => {
+    const stat = /^\d+$/.test(name) && ifStillThere(() => readFileSync(`/proc/${name}/stat`, "latin1"));
+    // The name before these fields may hold any text.
+    const [, , group, its] = stat ? stat.slice(stat.lastIndexOf(")") + 2).split(" ") : [];
+    return Number(its) === session && Number(group) > 1 ? Number(group) : [];
+  });
+  for (const group of new Set([session, ...groups])) ifStillThere(() => process.kill(-group, "SIGKILL"));
+}
+
+function ifStillThere<Value>(act: () => Value): Value | undefined {
+  try {
+    return act();
+  } catch {
+    return undefined;
   }
 }

@@ -113,3 +113,18 @@ test("a program that outlives SIGKILL is given up on", async () => {
     stuck: true,
   });
 });
+
+test("on the host, a child in a process group of its own ends with the job", async () => {
+  const script = "timeout 600 sh -c 'echo $$; exec sleep 600' & wait";
+  const stop = new AbortController();
+  let pid = 0;
+  await hostExecutor.execute(plainJob({ image: null, argv: ["sh", "-c", script], mounts: [], timeoutSeconds: 60 }), {
+    signal: stop.signal,
+    onOutput(_stream, chunk) {
+      pid = Number(chunk);
+      stop.abort();
+    },
+  });
+  expect(pid).toBeGreaterThan(0);
+  await eventually(() => expect(isRunning(pid)).toBe(false));
+});
