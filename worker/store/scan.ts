@@ -10,7 +10,7 @@ export interface Scan<Row, Cursor> {
 }
 
 /** How far a filter is followed in one request. */
-const WIDE_WINDOW = 1200;
+const WIDE_WINDOW = 800;
 
 export const MAX_PAGE_BYTES = 4 * 2 ** 20;
 
