@@ -5,7 +5,7 @@ import { type CellName, UNKNOWN } from "./cell.ts";
 import { compareText, groupBy, unique } from "./collections.ts";
 import { poolKey, poolSpeeds, type Reading, type Speed, speedsByMachine } from "./speed.ts";
 import { summarise } from "./statistics.ts";
-import { judgeMachines, type Verdict } from "./verdict.ts";
+import { isOpen, judgeMachines, type Verdict } from "./verdict.ts";
 import { compareFirmware, compareKernels, compareVersions, firmwareDate } from "./versions.ts";
 
 type Point = CellName & Subject;
@@ -43,10 +43,13 @@ export function findVerdictChanges(cells: readonly MatrixCell[], axis: Axis): Ch
 export function weighChange(change: Change, before: readonly Ballot[], after: readonly Ballot[]): Change | null {
   const tier = Math.max(...[change.before, change.after].map(({ verdict }) => (verdict ? rankTier(verdict) : 0)));
   const [earlier, later] = [before, after].map((side) => judgeMachines(side.filter((it) => rankTier(it) <= tier)));
-  const pairs = [...(earlier ?? [])].flatMap(([machine, verdict]) => {
-    const next = later?.get(machine);
-    const step = next && (GRADES[next] ?? 0) - (GRADES[verdict] ?? 0);
-    return step === undefined ? [] : [{ machine, agrees: change.kind === "broke" ? step < 0 : step > 0 }];
+  const pairs = [...(earlier ?? [])].flatMap(([machine, was]) => {
+    const is = later?.get(machine);
+    if (!is) return [];
+    // Two passes show nothing of the default settings unless both tried them.
+    if ([was, is].some(isOpen) && was.verdict !== "broken" && is.verdict !== "broken") return [];
+    const step = (GRADES[is.verdict] ?? 0) - (GRADES[was.verdict] ?? 0);
+    return [{ machine, agrees: change.kind === "broke" ? step < 0 : step > 0 }];
   });
   const count = (agrees: boolean): number => countSubmitters(pairs.filter((pair) => pair.agrees === agrees));
   return count(false) > count(true) ? null : { ...change, ...describe(change, change.axis, count(true)) };
@@ -104,8 +107,8 @@ export function compareChanges(left: Change, right: Change): number {
 const GRADES: Partial<Record<Verdict, number>> = { broken: 0, "needs-settings": 1, works: 2 };
 
 /** A pass with settings is no worse than a plain one unless the default was tried, so it is no step either way. */
-function gradeOf({ verdict, defaultsTried }: CellVerdict): number | null {
-  return verdict === "needs-settings" && !defaultsTried ? null : (GRADES[verdict] ?? null);
+function gradeOf(found: CellVerdict): number | null {
+  return isOpen(found) ? null : (GRADES[found.verdict] ?? null);
 }
 
 /** Pairs each point with the next along the axis, among those equal in all else. Unknown matches nothing. */

@@ -65,8 +65,13 @@ export function decide<Tier extends Judgement>(tiers: [Tier, ...Tier[]]): Tier {
 }
 
 /** Each machine's own verdict, by `machineOf`. */
-export function judgeMachines(ballots: readonly Ballot[]): Map<string, Verdict> {
-  return new Map([...groupBy(ballots, machineOf)].map(([machine, own]) => [machine, judgeMachine(own).verdict]));
+export function judgeMachines(ballots: readonly Ballot[]): Map<string, Finding> {
+  return new Map([...groupBy(ballots, machineOf)].map(([machine, own]) => [machine, judgeMachine(own)]));
+}
+
+/** A pass with settings where the default was never tried, so that the default may work too. */
+export function isOpen({ verdict, defaultsTried }: Finding): boolean {
+  return verdict === "needs-settings" && !defaultsTried;
 }
 
 /** What a machine or a submitter found. */
@@ -139,9 +144,8 @@ function castVote(machines: Machine[]): Finding {
   };
 }
 
-/** A pass with settings by someone who never tried the default contradicts neither kind of pass, so it joins the larger. */
+/** An open finding contradicts neither kind of pass, so it joins the larger. */
 function tally(findings: Finding[]): Record<Verdict, number> {
-  const isOpen = (finding: Finding): boolean => finding.verdict === "needs-settings" && !finding.defaultsTried;
   const counts = countBy(
     VERDICTS,
     findings.filter((finding) => !isOpen(finding)).map(({ verdict }) => verdict),

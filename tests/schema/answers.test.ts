@@ -75,6 +75,16 @@ test("a change is dropped where the machines that ran both sides saw none", () =
   expect(weighChange(change, before, after)).toBeNull();
 });
 
+test("a machine that never tried the defaults neither confirms nor contradicts a change in them", () => {
+  const tuned = { ...cast("a", true), settings: { "env.HSA_ENABLE_SDMA": "0" } };
+  const failing = [..."bcdef"].map((submitter) => cast(submitter, false));
+  const weigh = (before: Ballot[], after: Ballot[]) =>
+    weighChange(findVerdictChanges([cellOf("6.18.1", before), cellOf("6.18.2", after)], "kernel")[0], before, after);
+  expect(weigh([cast("g", true), tuned], [tuned, ...failing])).toMatchObject({ kind: "broke", sameMachine: 0 });
+  expect(weigh([cast("a", true)], [tuned, ...failing])).toMatchObject({ kind: "broke", sameMachine: 0 });
+  expect(weigh([cast("g", true), tuned], [{ ...tuned, passed: false }])).toMatchObject({ sameMachine: 1 });
+});
+
 test("an untrusted version in between does not hide a change that trusted keys saw", () => {
   const lab = (passed: boolean) => [{ ...cast("lab", passed), trusted: true }];
   const cells = [cellOf("6.18.1", lab(true)), cellOf("6.18.2", [cast("b", true)]), cellOf("6.18.3", lab(false))];
