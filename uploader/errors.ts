@@ -35,3 +35,18 @@ export function messageOf(error: unknown): string {
 export function codeOf(error: unknown): string | undefined {
   return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
 }
+
+/** fetch says only "fetch failed" or "terminated", and keeps the reason as the cause. */
+export function causeOf(error: unknown): string {
+  const cause = error instanceof Error && error.cause ? error.cause : error;
+  return codeOf(cause) ?? messageOf(cause);
+}
+
+/** Undefined where the action throws: for a look at what may be gone or out of reach. */
+export function attempt<Value>(action: () => Value): Value | undefined {
+  try {
+    return action();
+  } catch {
+    return undefined;
+  }
+}

@@ -1,6 +1,7 @@
 import { MatrixCell, pageOf } from "../../schema/api.ts";
-import type { EvidenceFilter, SetupFilter } from "../../schema/matrix.ts";
-import type { Query } from "../../web/links.ts";
+import { CUSTOM } from "../../schema/identifiers.ts";
+import { type EvidenceFilter, matchesSetup, type SetupFilter } from "../../schema/matrix.ts";
+import { publicKernel } from "../bundle/names.ts";
 import type { HubClient } from "../hub/client.ts";
 import { shippedKnowledge } from "../profiles/knowledge.ts";
 import { consult, type Source } from "./source.ts";
@@ -37,18 +38,25 @@ export async function findCells(options: MatrixOptions): Promise<{ matrix: Sourc
   return { matrix, subjects };
 }
 
-async function fetchCells(hub: HubClient, filter: Query): Promise<Cells> {
+type Filter = Pick<MatrixOptions, "gpu" | "kernel" | "firmware" | "stack" | "workload" | "origin">;
+
+/** The hub is asked for a kernel without its private suffix, and its wider answer is narrowed here. */
+async function fetchCells(hub: HubClient, { kernel, ...filter }: Filter): Promise<Cells> {
   const items: MatrixCell[] = [];
   let cursor: string | null = null;
   for (let pages = 0; pages < MAX_PAGES; pages += 1) {
     const page: { items: MatrixCell[]; next: string | null } = await hub.ask(
       "/matrix",
-      { ...filter, limit: "200", cursor },
+      { ...filter, kernel: kernel?.split("..").map(publicStart).join(".."), limit: "200", cursor },
       pageOf(MatrixCell),
     );
-    items.push(...page.items);
+    items.push(...page.items.filter((cell) => matchesSetup(cell, { kernel })));
     cursor = page.next;
     if (cursor === null) break;
   }
   return { items, complete: cursor === null };
+}
+
+function publicStart(release: string): string {
+  return release && publicKernel(release).replace(`-${CUSTOM}`, "");
 }

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, readlinkSync, type Stats, statSync } from "node:fs";
 import { join, posix, resolve } from "node:path";
-import { InputError } from "../errors.ts";
+import { attempt, InputError } from "../errors.ts";
 
 const MAX_LINK_HOPS = 40;
 
@@ -74,12 +74,4 @@ export function parseFields(text: string | null, separator: string): Map<string,
 
 export function parseCount(text: string | null | undefined): number | null {
   return text && /^\d+$/.test(text) && Number.isSafeInteger(Number(text)) ? Number(text) : null;
-}
-
-function attempt<Value>(action: () => Value): Value | undefined {
-  try {
-    return action();
-  } catch {
-    return undefined;
-  }
 }

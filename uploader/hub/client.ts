@@ -5,7 +5,7 @@ import type { Bundle } from "../../schema/bundle.ts";
 import { serialiseEnvelope } from "../../schema/envelope.ts";
 import { tryParseJson } from "../../schema/json.ts";
 import { link, type Query } from "../../web/links.ts";
-import { CommandError, codeOf, InputError, messageOf } from "../errors.ts";
+import { CommandError, causeOf, InputError } from "../errors.ts";
 import { tell } from "../terminal/output.ts";
 
 const ANSWER_SECONDS = 30;
@@ -27,6 +27,9 @@ export class TemporaryError extends CommandError {
   }
 }
 
+/** The connection closed under the request, as one that was kept alive may at any time. */
+class DroppedError extends TemporaryError {}
+
 /** The hub has said no, and will say it again. */
 export class RefusedError extends CommandError {
   constructor(
@@ -43,7 +46,7 @@ export interface HubRequest {
   body?: string;
   token?: string;
   signal?: AbortSignal;
-  /** One short try, for an answer that the caller can do without. */
+  /** A short try, for an answer that the caller can do without. Only a dropped connection gets a second. */
   isBrief?: boolean;
 }
 
@@ -81,7 +84,7 @@ export class HubClient {
     return { ...value, created: status === 201 };
   }
 
-  /** Reads a route, in one short try. */
+  /** Reads a route, and soon gives up. */
   async ask<Value>(path: string, query: Query, schema: z.ZodType<Value>): Promise<Value> {
     return (await this.request(link(path, query), schema, { isBrief: true })).value;
   }
@@ -106,7 +109,8 @@ export class HubClient {
         if (!answer.response.ok) throw this.explain(answer.response, answer.text);
         return answer;
       } catch (error) {
-        const backoff = request.isBrief ? undefined : BACKOFF_SECONDS[attempt];
+        const mayRepeat = !request.isBrief || (attempt === 0 && error instanceof DroppedError);
+        const backoff = mayRepeat ? BACKOFF_SECONDS[attempt] : undefined;
         if (!(error instanceof TemporaryError) || backoff === undefined) throw error;
         const seconds = Math.max(error.retryAfter ?? 0, backoff);
         if (seconds > MAX_WAIT_SECONDS) throw error;
@@ -166,9 +170,9 @@ export class HubClient {
     } catch (error) {
       signal?.throwIfAborted();
       if (error instanceof CommandError) throw error;
-      const cause = error instanceof Error && error.cause ? error.cause : error;
-      const reason = deadline.aborted ? `no answer within ${seconds} s` : (codeOf(cause) ?? messageOf(cause));
-      throw new TemporaryError(
+      const reason = deadline.aborted ? `no answer within ${seconds} s` : causeOf(error);
+      const Failure = ["UND_ERR_SOCKET", "ECONNRESET", "EPIPE"].includes(reason) ? DroppedError : TemporaryError;
+      throw new Failure(
         `Cannot reach the hub at ${this.address} (${reason}). Check the address and that it is running.`,
       );
     }

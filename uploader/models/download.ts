@@ -1,9 +1,10 @@
 import { open, rename, rm } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
+import { causeOf } from "../errors.ts";
 import type { Model, ModelFile } from "../profiles/models.ts";
 import { hashFile, rememberChecksum } from "./checksum.ts";
 import { ModelFailure } from "./failure.ts";
-import { causeOf, type ModelSource } from "./source.ts";
+import type { ModelSource } from "./source.ts";
 import { partialOf, sizeOf } from "./store.ts";
 
 /** The waits between attempts that got no further. */

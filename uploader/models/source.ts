@@ -1,4 +1,4 @@
-import { codeOf, messageOf } from "../errors.ts";
+import { causeOf } from "../errors.ts";
 import type { Model, ModelFile } from "../profiles/models.ts";
 import { ModelFailure } from "./failure.ts";
 import type { Environment } from "./store.ts";
@@ -60,12 +60,6 @@ export class ModelSource {
 
 export function describeGate({ id, repository }: Model): string {
   return `${id} is gated. Accept its conditions at https://huggingface.co/${repository}, and put a read token in HF_TOKEN.`;
-}
-
-/** fetch says only "fetch failed" or "terminated", and keeps the reason as the cause. */
-export function causeOf(error: unknown): string {
-  const cause = error instanceof Error && error.cause ? error.cause : error;
-  return codeOf(cause) ?? messageOf(cause);
 }
 
 const ADVICE = "Check the connection, or name a mirror in HF_ENDPOINT.";

@@ -3,9 +3,13 @@ import { createServer, type RequestListener } from "node:http";
 import { join } from "node:path";
 import { execa } from "execa";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { z } from "zod";
 import { readKernel } from "../../../schema/typed-versions.ts";
+import { findCells } from "../../../uploader/ask/matrix.ts";
 import { toRelease } from "../../../uploader/ask/release.ts";
 import { findModel } from "../../../uploader/ask/subject.ts";
+import { HubClient } from "../../../uploader/hub/client.ts";
+import { shippedKnowledge } from "../../../uploader/profiles/knowledge.ts";
 import { result } from "../../schema/made-up-runs.ts";
 import { fail, pass } from "../../support/bundles.ts";
 import { CLI, ROOT, user, writeFiles } from "../../support/cli.ts";
@@ -167,6 +171,31 @@ test("a hub learns no private name, and one that is no hub leaves the shipped an
   expect(answer).toMatchObject({ exitCode: 3, source: "shipped", hubProblem: expect.stringContaining("as a hub") });
   expect(asked).toEqual([expect.stringContaining("fromKernel=6.17.9-custom")]);
   expect(asked.join()).not.toContain("alice");
+});
+
+test("matrix sends a hub no private part of a kernel, and still shows only that kernel", async () => {
+  const asked: (string | null)[] = [];
+  const items = [{ ...shippedKnowledge({ gpu: "gfx1151" }).cells[0], kernel: "6.17.9-300.fc43.x86_64" }];
+  const hub = await mockHub((request, response) => {
+    asked.push(new URL(request.url ?? "", "http://hub").searchParams.get("kernel"));
+    response.end(JSON.stringify({ items, next: null }));
+  });
+  const find = async (kernel: string) => (await findCells({ hub, kernel, sysroot: owner().sysroot })).matrix;
+  expect(await find("6.17.9-alices-desk")).toMatchObject({ source: "hub", items: [] });
+  expect((await find("6.17.9-300.fc43.x86_64..6.18.5-alice")).items).toHaveLength(1);
+  expect((await find("6.17.9-300")).items).toHaveLength(1);
+  expect(asked).toEqual(["6.17.9", "6.17.9-300.fc43.x86_64..6.18.5", "6.17.9"]);
+});
+
+test("a question is asked once more where the hub drops the connection, and no oftener", async () => {
+  let [requests, drops] = [0, 1];
+  const hub = new HubClient(
+    await mockHub((request, response) => (requests++ < drops ? request.socket.destroy() : response.end("1"))),
+  );
+  expect(await hub.ask("/check", {}, z.number())).toBe(1);
+  [requests, drops] = [0, 9];
+  await expect(hub.ask("/check", {}, z.number())).rejects.toThrow("Cannot reach the hub");
+  expect(requests).toBe(2);
 });
 
 test("the package hook stops known breakage, and nothing else", async () => {
