@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { toTimestamp } from "../../schema/identifiers.ts";
 import { type JournalEntry, RUN_FORMAT, type RunHeader } from "../../schema/run.ts";
-import { CommandError } from "../errors.ts";
-import { listRunIds, newRunId, RunFolder } from "../run-folder/folder.ts";
+import { newRunId, RunFolder, removeAbandonedDrafts } from "../run-folder/folder.ts";
+import { searchRuns } from "../run-folder/history.ts";
 import { VERSION } from "../version.ts";
 import type { Draft } from "./import.ts";
 
@@ -18,7 +18,10 @@ const EARLIEST = Date.UTC(2010, 0);
 
 /** Each run appears whole or not at all. One that is there already is left as it is, so an import can be repeated. */
 export function storeRuns(drafts: readonly Draft[]): Stored[] {
-  const earlier = listImported();
+  removeAbandonedDrafts();
+  const earlier = new Map(
+    searchRuns((folder) => folder.header.imported && ([folder.header.imported.digest, folder] as const)),
+  );
   let clock = 0;
   return drafts.map((draft) => {
     const digest = createHash("sha256")
@@ -53,18 +56,4 @@ function createRun({ machine, setup, time = 0, files, results }: Draft, digest: 
     (result): JournalEntry => ({ event: "finished", time: startedAt, case: result.case, results: [result] }),
   );
   return RunFolder.create(header, {}, [...entries, { event: "completed", time: startedAt }]);
-}
-
-function listImported(): Map<string, RunFolder> {
-  return new Map(
-    listRunIds().flatMap((id) => {
-      try {
-        const folder = RunFolder.open(id);
-        return folder.header.imported ? [[folder.header.imported.digest, folder] as const] : [];
-      } catch (error) {
-        if (error instanceof CommandError) return [];
-        throw error;
-      }
-    }),
-  );
 }

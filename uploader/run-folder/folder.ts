@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { z } from "zod";
 import { tryParseJson } from "../../schema/json.ts";
 import { type JournalEntry, type LocalResult, RUN_FORMAT, type Run, RunHeader } from "../../schema/run.ts";
-import { CommandError, InputError, NewerFormatError } from "../errors.ts";
+import { attempt, CommandError, InputError, NewerFormatError } from "../errors.ts";
 import { suggest } from "../profiles/yaml.ts";
 import { makeFolder } from "../state/folders.ts";
 import { statePath } from "../state/paths.ts";
@@ -96,10 +96,25 @@ export function newRunId(time: Date): string {
 
 /** Oldest first. */
 export function listRunIds(): string[] {
-  const folder = statePath("data", "runs");
-  return (existsSync(folder) ? readdirSync(folder) : [])
-    .filter((id) => !id.startsWith(".") && isRun(join(folder, id)))
+  return listNames()
+    .filter((id) => !id.startsWith(".") && isRun(statePath("data", "runs", id)))
     .sort();
+}
+
+/** Age tells that a draft's writer was killed. A lock or a PID would not, since a cluster's nodes share a home. */
+const ABANDONED_AFTER_MS = 3600 * 1000;
+
+/** Clears what a kill left of runs that `create` had begun. They were never listed, and hold no measured result. */
+export function removeAbandonedDrafts(): void {
+  for (const name of listNames().filter((it) => /^\.\d{8}-\d{6}-[0-9a-f]{8}$/.test(it))) {
+    const draft = statePath("data", "runs", name);
+    attempt(() => Date.now() - statSync(draft).mtimeMs > ABANDONED_AFTER_MS && rmSync(draft, { recursive: true }));
+  }
+}
+
+function listNames(): string[] {
+  const folder = statePath("data", "runs");
+  return existsSync(folder) ? readdirSync(folder) : [];
 }
 
 /** A run that has lost its header still counts, or an earlier one would silently be taken for the latest. */

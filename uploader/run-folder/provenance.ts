@@ -11,7 +11,7 @@ import type { Plan } from "../plan/plan.ts";
 import { listEnvironments } from "../plan/python.ts";
 import { isSetting } from "../profiles/settings.ts";
 import { VERSION } from "../version.ts";
-import { newRunId, RunFolder } from "./folder.ts";
+import { newRunId, RunFolder, removeAbandonedDrafts } from "./folder.ts";
 
 /** Starts a run folder with all that is needed to tell later how the run was made. */
 export async function startRunFolder(
@@ -51,6 +51,7 @@ export async function startRunFolder(
     variables: mapValues(process.env, (value, name) => (isSetting(name) || TOOLCHAIN.test(name) ? value : null)),
   };
   const software = await readSoftware(system, listEnvironments(scope.python));
+  removeAbandonedDrafts();
   return RunFolder.create(header, {
     "suite.yaml": text,
     "scope.json": scope,

@@ -1,4 +1,13 @@
-import { existsSync, readdirSync, readFileSync, renameSync, symlinkSync, truncateSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  symlinkSync,
+  truncateSync,
+  utimesSync,
+} from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
@@ -42,6 +51,23 @@ test("standard input becomes a run that can be reported and compared, and is nev
   expect(report.stdout).toContain("602");
   expect(comparison.stdout).toMatch(/6\.18\.4.*6\.19\.1/);
   expect(comparison.stdout).toContain("602");
+});
+
+test("an import clears the draft that a killed one left, and is not held up by a run that cannot be read", async () => {
+  const { json, home } = user();
+  const runs = join(home, "runs");
+  const [abandoned, busy, unreadable] = [
+    ".20260101-000000-000aaaaa",
+    ".20260101-000000-000bbbbb",
+    "20260101-000000-000ccccc",
+  ];
+  const folders = [abandoned, busy, ".git", unreadable];
+  writeFiles(runs, Object.fromEntries(folders.map((name) => [`${name}/journal.jsonl`, "\n"])));
+  for (const name of [abandoned, ".git"]) utimesSync(join(runs, name), 1e9, 1e9);
+  // Root may read a file of any mode, so a folder stands in for another user's file.
+  mkdirSync(join(runs, unreadable, "run.json"));
+  const { id } = await json(["import", "-"], { input: RESULTS["llama.md"] });
+  expect(readdirSync(runs).sort()).toEqual([busy, ".git", unreadable, id].sort());
 });
 
 test("the runs of several machines are bundled by one ID, without a private name", async () => {
