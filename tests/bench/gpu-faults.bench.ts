@@ -29,7 +29,7 @@ async function check(workload: Workload, fault?: Fault): Promise<{ measurements:
     await execa(backend === "hip" ? "hipcc" : "nvcc", args, { env: ncclOfPyTorch });
   }
   const params = { ...workload.phases.check?.[0]?.params, ...(workload.params.ranks && { ranks: 2 }) };
-  const context = { backend, params, options: {}, kernels, binary, gpuCount: 1 } as const;
+  const context = { backend, params, options: {}, kernels, binary } as const;
   const [program = "", ...args] = workload.command(context);
   const ended = await execa(program, args, { env: ncclOfPyTorch, reject: false, lines: true });
   const reader = workload.reader(context);

@@ -4,9 +4,10 @@ import { tryParseJson } from "../../schema/json.ts";
 import { EXPORT_FORMAT, RecordEntry } from "../../schema/record.ts";
 import { MAX_ENVELOPE_BYTES } from "../../schema/signed.ts";
 import { InputError, NewerFormatError } from "../errors.ts";
+import { detectEncoding } from "../state/encoding.ts";
+import { Versioned } from "../state/format.ts";
 
 const MAX_LINE = MAX_ENVELOPE_BYTES + 1024;
-const Versioned = z.object({ format: z.int() });
 
 /** The entries of an export, one at a time, since a file may be gigabytes. */
 export async function* readExport(path: string): AsyncGenerator<{ entry: RecordEntry; line: number }> {
@@ -39,9 +40,7 @@ async function* readLines(path: string): AsyncGenerator<string> {
   for await (const chunk of createReadStream(path, { highWaterMark: 2 ** 20 })) {
     if (!decoder && chunk[0] === 0x1f && chunk[1] === 0x8b)
       throw new InputError(`${path} is compressed. Unpack it with gunzip, and load what that gives.`);
-    // An export starts with ASCII, so a zero among the first bytes means UTF-16.
-    const zero = chunk.subarray(0, 4).indexOf(0);
-    decoder ??= new TextDecoder(zero < 0 ? "utf-8" : zero % 2 === 1 ? "utf-16le" : "utf-16be");
+    decoder ??= new TextDecoder(detectEncoding(chunk));
     const lines = (rest + decoder.decode(chunk, { stream: true })).split(/\r\n?|\n/);
     rest = lines.pop() ?? "";
     yield* lines;

@@ -1,4 +1,3 @@
-import { open, rename, rm } from "node:fs/promises";
 import type { z } from "zod";
 import { pageOf } from "../../schema/api.ts";
 import { compareText } from "../../schema/collections.ts";
@@ -6,6 +5,7 @@ import { Applied, type RecordEntry, RecordName, RecordType } from "../../schema/
 import { CommandError, InputError } from "../errors.ts";
 import { type HubClient, RefusedError } from "../hub/client.ts";
 import { findOutputFile } from "../state/output-file.ts";
+import { streamWhole } from "../state/whole-file.ts";
 import { tell } from "../terminal/output.ts";
 import { printable } from "../terminal/text.ts";
 import { readExport } from "./export-file.ts";
@@ -30,28 +30,20 @@ export async function decide(hub: HubClient, decision: RecordEntry): Promise<{ c
 /** Writes the record as NDJSON. Without the operator's token, what is hidden or blocked is left out. */
 export async function exportTo(hub: HubClient, given: string): Promise<{ entries: number; whole: boolean }> {
   const token = readToken();
-  const path = findOutputFile(given);
-  // An earlier backup is replaced only by a whole one.
-  const draft = `${path}.part`;
-  const file = await open(draft, "w");
   let entries = 0;
-  try {
+  async function* readPages(): AsyncGenerator<string> {
     for (let cursor: string | undefined = ""; cursor !== undefined; ) {
       const page: string = `${token ? "/admin" : ""}/export${cursor && `?cursor=${cursor}`}`;
       const { response, text } = await hub.requestText(page, { token });
       if (!response.headers.get("content-type")?.startsWith("application/x-ndjson")) {
         throw new CommandError(`${hub.address} did not answer with an export. Check the address.`);
       }
-      await file.appendFile(text);
+      yield text;
       entries += text.split("\n").length - 1;
       cursor = response.headers.get("link")?.match(/[?&]cursor=([\w-]+)/)?.[1];
     }
-    await file.sync();
-    await rename(draft, path);
-  } finally {
-    await file.close();
-    await rm(draft, { force: true });
   }
+  await streamWhole(findOutputFile(given), readPages());
   return { entries, whole: token !== undefined };
 }
 

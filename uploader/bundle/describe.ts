@@ -1,8 +1,8 @@
 import type { Bundle } from "../../schema/bundle.ts";
-import { countBy, describeRecord, unique } from "../../schema/collections.ts";
-import { STATUSES } from "../../schema/result.ts";
+import { describeRecord, unique } from "../../schema/collections.ts";
 import { describeGpu } from "../../web/format.ts";
 import { table } from "../terminal/output.ts";
+import { countStatuses } from "../terminal/statuses.ts";
 import { printable } from "../terminal/text.ts";
 
 /** What the parts of one run say, in brief. */
@@ -10,12 +10,6 @@ export function describeBundles(bundles: [Bundle, ...Bundle[]]): string[] {
   const [{ payload }] = bundles;
   const { distribution, cpu, kernel, firmware, bootParameters, gpus } = payload.setup;
   const results = bundles.flatMap((bundle) => bundle.payload.results);
-  const counts = Object.entries(
-    countBy(
-      STATUSES,
-      results.map(({ status }) => status),
-    ),
-  ).filter(([, count]) => count > 0);
   const list = (values: (string | null)[]): string => unique(values.filter(Boolean)).join(", ");
   const rows = Object.entries({
     Key: payload.publicKey,
@@ -28,7 +22,7 @@ export function describeBundles(bundles: [Bundle, ...Bundle[]]): string[] {
     Stacks: list(results.map(({ stack }) => stack)),
     Workloads: list(results.map(({ workload }) => workload)),
     Settings: list(results.map(({ settings }) => describeRecord(settings))),
-    Results: list(counts.map(([status, count]) => `${count} ${status}`)),
+    Results: countStatuses(results),
   });
   return table(
     [],

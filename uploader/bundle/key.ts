@@ -8,6 +8,7 @@ import { Sha256 } from "../../schema/identifiers.ts";
 import { tryParseJson } from "../../schema/json.ts";
 import { CommandError, codeOf } from "../errors.ts";
 import { makeFolder } from "../state/folders.ts";
+import { formatOf } from "../state/format.ts";
 import { statePath } from "../state/paths.ts";
 import { naming } from "../state/whole-file.ts";
 import { tell } from "../terminal/output.ts";
@@ -41,7 +42,7 @@ export function loadOwnKey(): Key {
   if (!existsSync(path))
     throw new CommandError(`${path} is missing. Restore it from a backup, or from the machine that signed with it.`);
   const text = readFileSync(path, "utf8").replace(/^\uFEFF/, "");
-  const format = tryParseJson(z.object({ format: z.int() }), text)?.format ?? 0;
+  const format = formatOf(text);
   if (format > KEY_FORMAT) throw new CommandError(`${path} is a key of format ${format}. Upgrade Knowngood to use it.`);
   const stored = tryParseJson(KeyFile, text);
   const key = stored && { ...keyFromSecret(Buffer.from(stored.secret, "hex")), path };

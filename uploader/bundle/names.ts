@@ -24,7 +24,7 @@ export function customName(name: string, labels: Labels): string {
   return Object.hasOwn(labels, name) ? `${CUSTOM}:${labels[name]}` : CUSTOM;
 }
 
-/** An address, or a number as long as a serial.  */
+/** An address, or a number as long as a serial. */
 const IDENTIFYING = /(?<!\d)\d{1,3}([.:_-])(\d{1,3}\1){2}\d{1,3}(?!\d)|\d{15}/;
 
 /** Keeps a version that is made of numbers and known words. Of any other, only the leading numbers remain. */

@@ -1,3 +1,4 @@
+import { isGfx } from "../../schema/hardware.ts";
 import { CUSTOM, isCustom } from "../../schema/identifiers.ts";
 import type { Result, Settings } from "../../schema/result.ts";
 import type { LocalGpu, LocalResult, LocalSetup } from "../../schema/run.ts";
@@ -56,7 +57,7 @@ export function publicResult(result: LocalResult, labels: Labels): Result {
     timeoutShortened: result.timeoutShortened,
     observed: {
       versions: Object.fromEntries(versions.slice(0, 16).map(([name, text]) => [name, publicVersion(text, labels)])),
-      gfxTargets: observed.gfxTargets.filter((target) => /^gfx[0-9a-f]{3,4}$/.test(target)).slice(0, 32),
+      gfxTargets: observed.gfxTargets.filter(isGfx).slice(0, 32),
       // The digest of a private image would let anyone who has that image recognise its users.
       imageDigest: isOwnImage ? undefined : observed.imageDigest,
     },

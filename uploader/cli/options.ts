@@ -48,7 +48,6 @@ export function portOption(): Option {
 
 /** The flags that choose among a suite's cases. */
 export function scopeOptions(): Option[] {
-  const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
   return [
     new Option("--only <filter>", "keep the cases that match, such as rocm-7*,phase=check; may be repeated").argParser(
       collect,
@@ -66,4 +65,9 @@ export function scopeOptions(): Option[] {
     ).choices(["hip", "vulkan", "cuda", "cpu"]),
     new Option("--sysroot <folder>", "where this machine's /sys, /proc, /etc and /dev are, as seen from a toolbox"),
   ];
+}
+
+/** The parser of a flag that may be repeated. */
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
 }

@@ -10,8 +10,6 @@ export interface Launch {
   coordinator(): { host: string; port: number };
 }
 
-type Environment = Record<string, string | undefined>;
-
 /**
  * The innermost launcher first: torchrun and mpirun also run under srun. Slurm's size is that of the step, since
  * SLURM_NTASKS is set in a batch script too, where there is one process.
@@ -32,7 +30,7 @@ const MAX_RANKS = 1024;
 const FIRST_PORT = 29_600;
 
 /** Undefined for a process on its own. */
-export function detectLaunch(env: Environment): Launch | undefined {
+export function detectLaunch(env: NodeJS.ProcessEnv): Launch | undefined {
   for (const names of LAUNCHERS) {
     const [rank, size, localRank] = [names.rank, names.size, names.localRank].map(
       (name) => parseCount(env[name]) ?? undefined,
@@ -50,7 +48,7 @@ export function detectLaunch(env: Environment): Launch | undefined {
   return undefined;
 }
 
-function findCoordinator(env: Environment, isOneNode: boolean): { host: string; port: number } {
+function findCoordinator(env: NodeJS.ProcessEnv, isOneNode: boolean): { host: string; port: number } {
   const [, named, namedPort] = env.KNOWNGOOD_COORDINATOR?.match(/^(.*?)(?::(\d+))?$/) ?? [];
   const host =
     named ||

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { hostname } from "node:os";
 import { z } from "zod";
 import { recordKey } from "../../schema/collections.ts";
@@ -31,9 +31,7 @@ export function greet(rank: number, { cases, setup, system }: Plan): Greeting {
   ]);
   return {
     rank,
-    plan: createHash("sha256")
-      .update(JSON.stringify([VERSION, outline]))
-      .digest("hex"),
+    plan: hash("sha256", JSON.stringify([VERSION, outline])),
     machine: identifyMachine(system),
     host: system.read("/proc/sys/kernel/hostname") ?? hostname(),
     setup,

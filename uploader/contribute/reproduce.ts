@@ -4,11 +4,12 @@ import { groupBy } from "../../schema/collections.ts";
 import { type Comparison, compareRuns } from "../../schema/findings/compare.ts";
 import { isDecided } from "../../schema/findings/outcomes.ts";
 import type { Result } from "../../schema/result.ts";
-import type { LocalResult, LocalSetup, Run } from "../../schema/run.ts";
+import type { LocalResult, Run } from "../../schema/run.ts";
 import type { Setup } from "../../schema/setup.ts";
 import { openDocument, Refusal } from "../../schema/signed.ts";
 import { plural } from "../../web/format.ts";
 import { readBundleFile } from "../bundle/files.ts";
+import { toLocalSetup } from "../bundle/local-setup.ts";
 import { publicResult, publicSetup } from "../bundle/redact.ts";
 import { CommandError, InputError } from "../errors.ts";
 import { HubClient } from "../hub/client.ts";
@@ -68,14 +69,6 @@ function findObstacle(result: Result): string | undefined {
   const stranger = findStranger(result);
   if (stranger) return `with ${stranger}, which is not known here`;
   return result.standardParams ? undefined : "with other parameters than the standard ones";
-}
-
-function toLocalSetup(setup: Setup): LocalSetup {
-  return {
-    ...setup,
-    distribution: { ...setup.distribution, like: [] },
-    gpus: setup.gpus.map((gpu) => ({ ...gpu, address: null, vbios: null, renderNodes: [], ordinal: null })),
-  };
 }
 
 function toLocalResult(result: Result, index: number, { gpus }: Setup): LocalResult {

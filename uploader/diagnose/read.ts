@@ -2,6 +2,7 @@ import { createReadStream } from "node:fs";
 import { TextDecoder } from "node:util";
 import { codeOf, InputError, messageOf } from "../errors.ts";
 import { LineSplitter } from "../execute/lines.ts";
+import { detectEncoding, findUnpacker } from "../state/encoding.ts";
 import { printable } from "../terminal/text.ts";
 import { type DiagnoseOptions, type Diagnosis, LogClassifier } from "./classifier.ts";
 
@@ -35,12 +36,9 @@ const READ_ERRORS: Record<string, string> = {
   EACCES: "permission denied. Try: sudo cat FILE | knowngood diagnose -",
 };
 
-const UNPACKERS = { "1f8b08": "zcat", "28b52ffd": "zstdcat", fd377a585a: "xzcat", "504b0304": "unzip -p" };
-
 function chooseDecoder(start: Buffer): TextDecoder {
-  const hex = start.toString("hex", 0, 5);
-  const unpacker = Object.entries(UNPACKERS).find(([magic]) => hex.startsWith(magic))?.[1];
+  const unpacker = findUnpacker(start);
   if (unpacker) throw new InputError(`The log is compressed. Try: ${unpacker} FILE | knowngood diagnose -`);
-  if (hex.startsWith("fffe")) return new TextDecoder("utf-16le");
-  return new TextDecoder(hex.startsWith("feff") ? "utf-16be" : "utf-8");
+  // Only a byte order mark counts: a zero at the start may be a crash's.
+  return new TextDecoder(start.subarray(0, 2).includes(0) ? "utf-8" : detectEncoding(start));
 }

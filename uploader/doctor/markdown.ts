@@ -1,5 +1,6 @@
 import { CUSTOM } from "../../schema/identifiers.ts";
 import type { LocalSetup } from "../../schema/run.ts";
+import { toLocalSetup } from "../bundle/local-setup.ts";
 import { publicVersion } from "../bundle/names.ts";
 import { publicSetup } from "../bundle/redact.ts";
 import { publishableValues } from "../profiles/settings.ts";
@@ -64,12 +65,7 @@ function publicChange({ kind, fact, before, after }: Change): Change[] {
 }
 
 function forPublic(local: LocalSetup): LocalSetup {
-  const setup = publicSetup(local, {});
-  return {
-    ...setup,
-    distribution: { ...setup.distribution, like: [] },
-    gpus: setup.gpus.map((gpu) => ({ ...gpu, address: null, vbios: null, renderNodes: [], ordinal: null })),
-  };
+  return toLocalSetup(publicSetup(local, {}));
 }
 
 function section(title: string, items: string[]): string[] {

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { constants } from "node:os";
 import { execa } from "execa";
+import { attempt } from "../errors.ts";
 import type { Executor, Exit, Job, Watcher } from "./executor.ts";
 import { supervise, within } from "./supervise.ts";
 
@@ -49,18 +50,10 @@ async function execute(job: Job, { signal, onOutput }: Watcher): Promise<Exit> {
 /** Programs such as `timeout` and mpirun start process groups of their own, which a kill of the first one would miss. */
 function killSession(session: number): void {
   const groups = readdirSync("/proc").flatMap((name) => {
-    const stat = /^\d+$/.test(name) && ifStillThere(() => readFileSync(`/proc/${name}/stat`, "latin1"));
+    const stat = /^\d+$/.test(name) && attempt(() => readFileSync(`/proc/${name}/stat`, "latin1"));
     // The name before these fields may hold any text.
     const [, , group, its] = stat ? stat.slice(stat.lastIndexOf(")") + 2).split(" ") : [];
     return Number(its) === session && Number(group) > 1 ? Number(group) : [];
   });
-  for (const group of new Set([session, ...groups])) ifStillThere(() => process.kill(-group, "SIGKILL"));
-}
-
-function ifStillThere<Value>(act: () => Value): Value | undefined {
-  try {
-    return act();
-  } catch {
-    return undefined;
-  }
+  for (const group of new Set([session, ...groups])) attempt(() => process.kill(-group, "SIGKILL"));
 }

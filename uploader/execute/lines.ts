@@ -4,6 +4,7 @@ import { StringDecoder } from "node:string_decoder";
 export class LineSplitter {
   private readonly decoder = new StringDecoder("utf8");
   private pending = "";
+  private afterReturn = false;
 
   constructor(
     private readonly onLine: (line: string) => void,
@@ -25,8 +26,6 @@ export class LineSplitter {
     this.push(this.decoder.end());
     if (this.pending) this.emit();
   }
-
-  private afterReturn = false;
 
   private emit(): void {
     const line = this.pending;

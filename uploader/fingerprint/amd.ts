@@ -1,6 +1,7 @@
 import { groupBy } from "../../schema/collections.ts";
 import type { LocalGpu } from "../../schema/run.ts";
 import type { Link } from "../../schema/setup.ts";
+import { formatLoaded } from "./firmware.ts";
 import { readTopology, type Topology } from "./kfd.ts";
 import { listPciGpus, type PciGpu, readHex } from "./pci.ts";
 import { parseCount, type Sysroot } from "./sysroot.ts";
@@ -96,10 +97,8 @@ function readLoadedFirmware(system: Sysroot, folder: string): Record<string, str
   for (const file of system.list(folder)) {
     const block = file.match(/^([a-z][a-z0-9_]*)_fw_version$/)?.[1];
     const value = Number.parseInt(readHex(system, `${folder}/${file}`, 8) ?? "0", 16);
-    // The upper bits of the scheduler's version hold its API and feature levels. Bug reports name the low twelve.
-    const version = block?.startsWith("mes") ? value & 0xfff : value;
-    // Zero means that the chip has no such block.
-    if (block && version !== 0) versions[block] = `0x${version.toString(16)}`;
+    const version = block && formatLoaded(block, value);
+    if (version) versions[block] = version;
   }
   return versions;
 }

@@ -38,3 +38,10 @@ export function findShadows(system: Sysroot, release: string | null): string[] {
   // /lib is usually a link to /usr/lib.
   return found.filter((folder) => !(folder.startsWith("/usr/") && found.includes(folder.slice("/usr".length))));
 }
+
+/** A block's loaded version as bug reports give it. Undefined for zero, which means that the chip has no such block. */
+export function formatLoaded(block: string, value: number): string | undefined {
+  // The upper bits of the scheduler's version hold its API and feature levels.
+  const version = block.startsWith("mes") ? value & 0xfff : value;
+  return version > 0 ? `0x${version.toString(16)}` : undefined;
+}

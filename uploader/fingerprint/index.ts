@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import type { LocalGpu, LocalSetup } from "../../schema/run.ts";
 import { parseKernel } from "../../schema/versions.ts";
 import { readAmdGpus } from "./amd.ts";
@@ -27,7 +27,7 @@ export async function fingerprint(system: Sysroot): Promise<LocalSetup> {
 /** The host name is part of it because the nodes of a cluster are often cloned, machine ID and all. */
 export function identifyMachine(system: Sysroot): string {
   const names = ["/etc/machine-id", "/proc/sys/kernel/hostname"].map((path) => system.read(path));
-  return createHash("sha256").update(JSON.stringify(names)).digest("hex");
+  return hash("sha256", JSON.stringify(names));
 }
 
 export function readBootId(system: Sysroot): string | null {

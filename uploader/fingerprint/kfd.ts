@@ -1,3 +1,4 @@
+import { isGfx } from "../../schema/hardware.ts";
 import { parseCount, parseFields, type Sysroot } from "./sysroot.ts";
 
 /** A GPU, or one partition of a GPU, as the compute driver shows it. */
@@ -67,7 +68,7 @@ export function parseKfdNode(text: string): KfdNode | null {
 export function toGfx(version: number | null): string | null {
   if (!version) return null;
   const gfx = `gfx${Math.floor(version / 10000)}${toHex(Math.floor(version / 100) % 100, 1)}${toHex(version % 100, 1)}`;
-  return /^gfx[0-9a-f]{3,4}$/.test(gfx) ? gfx : null;
+  return isGfx(gfx) ? gfx : null;
 }
 
 /** The target that a value of HSA_OVERRIDE_GFX_VERSION names. */

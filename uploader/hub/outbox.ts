@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Bundle } from "../../schema/bundle.ts";
@@ -73,7 +73,7 @@ function keepAll(bundles: Bundle[], hub: HubClient): string {
 
 /** One for each hub: the user agreed to send these to that hub and no other. */
 function folderFor({ address }: HubClient): string {
-  return statePath("data", "outbox", createHash("sha256").update(address).digest("hex").slice(0, 16));
+  return statePath("data", "outbox", hash("sha256", address).slice(0, 16));
 }
 
 function pathFor(id: string, hub: HubClient): string {

@@ -1,7 +1,6 @@
-import { createReadStream, createWriteStream } from "node:fs";
-import { rename, rm, stat } from "node:fs/promises";
+import { createReadStream } from "node:fs";
+import { stat } from "node:fs/promises";
 import { Readable } from "node:stream";
-import { pipeline } from "node:stream/promises";
 import { z } from "zod";
 import { groupBy } from "../../schema/collections.ts";
 import { dial, type Engine } from "../engine/connect.ts";
@@ -9,6 +8,7 @@ import { BuildFailure, followProgress, IMAGE_PREFIX, inspectImage } from "../eng
 import { CommandError, InputError, messageOf } from "../errors.ts";
 import { buildsFor, type ImageNeed, imageFor } from "../prepare/image.ts";
 import { findOutputFile } from "../state/output-file.ts";
+import { streamWhole } from "../state/whole-file.ts";
 import { describeRecipe } from "./recipes.ts";
 
 export interface StoredImage {
@@ -68,14 +68,7 @@ export async function saveImages(engine: Engine, recipes: ImageNeed[], given: st
   const archive = z
     .instanceof(Readable)
     .parse(await dial(engine.client, { path, method: "GET", isStream: true, statusCodes: { 200: true } }));
-  // A file that is cut short must not pass for an archive, or replace a whole one.
-  const draft = `${file}.part`;
-  try {
-    await pipeline(archive, createWriteStream(draft));
-    await rename(draft, file);
-  } finally {
-    await rm(draft, { force: true });
-  }
+  await streamWhole(file, archive);
   return tags;
 }
 

@@ -1,10 +1,10 @@
-import { countBy, groupBy, unique } from "../../schema/collections.ts";
+import { groupBy, unique } from "../../schema/collections.ts";
 import { identifyGpu } from "../../schema/hardware.ts";
-import { STATUSES } from "../../schema/result.ts";
 import type { LocalResult } from "../../schema/run.ts";
 import { formatMetrics, plural } from "../../web/format.ts";
 import { hardwareProfiles } from "../profiles/hardware.ts";
-import { colour, paragraph, statusWord, table } from "../terminal/output.ts";
+import { colour, paragraph, table } from "../terminal/output.ts";
+import { countStatuses } from "../terminal/statuses.ts";
 import { printable } from "../terminal/text.ts";
 import { isIdentified, profileNamed } from "./gpus.ts";
 import type { Draft, Import } from "./import.ts";
@@ -76,16 +76,6 @@ function describeRun({ id, created, host, setup, gpuNames, results }: Draft & Pa
     ...table(["Stack", "Workload", "Results", "Highest"], rows),
     ...(groups.length > rows.length ? [`And ${groups.length - rows.length} more.`] : []),
   ];
-}
-
-function countStatuses(results: LocalResult[]): string {
-  const counts = countBy(
-    STATUSES,
-    results.map(({ status }) => status),
-  );
-  return STATUSES.filter((status) => counts[status] > 0)
-    .map((status) => `${counts[status].toLocaleString("en-US")} ${statusWord(status)}`)
-    .join(", ");
 }
 
 const RATES = [

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { toTimestamp } from "../../schema/identifiers.ts";
 import { type JournalEntry, RUN_FORMAT, type RunHeader } from "../../schema/run.ts";
 import { newRunId, RunFolder, removeAbandonedDrafts } from "../run-folder/folder.ts";
@@ -24,9 +24,7 @@ export function storeRuns(drafts: readonly Draft[]): Stored[] {
   );
   let clock = 0;
   return drafts.map((draft) => {
-    const digest = createHash("sha256")
-      .update(JSON.stringify([draft.machine, draft.setup, draft.time, draft.results]))
-      .digest("hex");
+    const digest = hash("sha256", JSON.stringify([draft.machine, draft.setup, draft.time, draft.results]));
     const found = earlier.get(digest);
     // IDs sort by the millisecond.
     clock = Math.max(Date.now(), clock + 1);

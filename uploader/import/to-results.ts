@@ -1,10 +1,11 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { mapValues, recordKey, unique } from "../../schema/collections.ts";
 import { CUSTOM } from "../../schema/identifiers.ts";
 import { Result } from "../../schema/result.ts";
 import type { LocalResult, LocalSetup } from "../../schema/run.ts";
 import { summarise } from "../../schema/statistics.ts";
 import { publicResult } from "../bundle/redact.ts";
+import { asFactors } from "../plan/factors.ts";
 import { percentOfPeak } from "../plan/hardware.ts";
 import type { Given } from "./given.ts";
 import { isIdentified, mayBeSame, modelKey, placeGpus } from "./gpus.ts";
@@ -23,7 +24,7 @@ export function toResults(
   const repeats = new Map<string, number>();
   return machine.parts.flatMap((part) => {
     const places = listPlaces(part, machine, setup, given);
-    const inherited = { ...mapKeys(given.env ?? {}), ...part.facts.settings };
+    const inherited = { ...asFactors("env", given.env ?? {}), ...part.facts.settings };
     const override = findOverride(part, places, setup);
     const isPerGpu = unique(part.rows.flatMap(({ devices }) => (devices?.length === 1 ? devices : []))).length > 1;
     return part.rows.flatMap((row) => {
@@ -36,7 +37,7 @@ export function toResults(
       const key = JSON.stringify([row.workload, stack, versions, devices, recordKey(params), recordKey(settings)]);
       const repeat = (repeats.get(key) ?? 0) + 1;
       const result: LocalResult = {
-        case: createHash("sha256").update(`${key} ${repeat}`).digest("hex").slice(0, 16),
+        case: hash("sha256", `${key} ${repeat}`).slice(0, 16),
         repeat,
         workload: row.workload,
         workloadVersion: 1,
@@ -69,10 +70,6 @@ export function toResults(
       return [Object.keys(percents).length > 0 ? { ...result, percentOfPeak: percents } : result];
     });
   });
-}
-
-function mapKeys(variables: Record<string, string>): Record<string, string> {
-  return Object.fromEntries(Object.entries(variables).map(([name, value]) => [`env.${name}`, value]));
 }
 
 type Outcome = Pick<

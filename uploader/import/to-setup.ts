@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { unique } from "../../schema/collections.ts";
 import type { LocalSetup } from "../../schema/run.ts";
 import { parseKernel } from "../../schema/versions.ts";
@@ -31,7 +31,5 @@ export function toSetup(facts: Facts, here: Given["machine"]): LocalSetup {
 /** Nameless machines with the same hardware count as one, so that importing in parts gives nobody more votes. */
 export function identify({ host }: Facts, { cpu, gpus }: LocalSetup): string {
   const marks = host ?? [cpu.model, unique(gpus.map(modelKey))];
-  return createHash("sha256")
-    .update(JSON.stringify(["imported", marks]))
-    .digest("hex");
+  return hash("sha256", JSON.stringify(["imported", marks]));
 }

@@ -1,4 +1,5 @@
 import { dirname, resolve, sep } from "node:path";
+import { listSome } from "../../web/format.ts";
 import { InputError } from "../errors.ts";
 import type { Given } from "./given.ts";
 import type { Facts } from "./importer.ts";
@@ -41,10 +42,10 @@ export function findWitnesses(
     const own = setup.readings.flatMap(({ facts }) => (facts ? [{ name: setup.name, facts }] : []));
     for (const file of described) for (const witness of own) witnesses.get(file)?.push(witness);
   }
-  const more = unused.length > 1 ? ` and ${unused.length - 1} more` : "";
+
   if (unused.length > 0 && files.length > 0)
     warn(
-      `Not used, since no results lie beside them: ${unused[0]}${more}. Name a file to have it describe all results.`,
+      `Not used, since no results lie beside them: ${listSome(unused, 1)}. Name a file to have it describe all results.`,
     );
   return witnesses;
 }

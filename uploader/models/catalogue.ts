@@ -11,7 +11,7 @@ import { ModelFailure } from "./failure.ts";
 import { mountShipped } from "./mounts.ts";
 import { pullModel } from "./pull.ts";
 import { ModelSource } from "./source.ts";
-import { type Environment, ModelStore } from "./store.ts";
+import { ModelStore } from "./store.ts";
 
 export interface Listing {
   /** Where downloads go. */
@@ -26,7 +26,7 @@ export interface Listing {
 
 export type Pulled = { id: string } & ({ path: string } | { failure: { category: string; message: string } });
 
-export function listModels(env: Environment): Listing {
+export function listModels(env: NodeJS.ProcessEnv): Listing {
   const store = new ModelStore(env);
   const models = modelProfiles().map((model): Listing["models"][number] => {
     const bytes = model.files.reduce((total, file) => total + file.bytes, 0);
@@ -51,7 +51,7 @@ export function describeListing({ folder, models }: Listing): string[] {
 }
 
 /** A workload's name stands for the models of its check. With no name it is every check's, but for those barred. */
-export function chooseModels(names: string[], env: Environment): Model[] {
+export function chooseModels(names: string[], env: NodeJS.ProcessEnv): Model[] {
   const forCheck = (workloads: typeof WORKLOADS): Model[] =>
     workloads.flatMap(({ phases, model }) =>
       (phases.check ?? []).flatMap(({ params }) => findModel(model?.(params) ?? "") ?? []),
@@ -68,7 +68,7 @@ export function chooseModels(names: string[], env: Environment): Model[] {
 }
 
 /** One that cannot be had does not stop the others. */
-export async function pullModels(models: Model[], env: Environment, signal: AbortSignal): Promise<Pulled[]> {
+export async function pullModels(models: Model[], env: NodeJS.ProcessEnv, signal: AbortSignal): Promise<Pulled[]> {
   const progress = createProgress();
   const pulled: Pulled[] = [];
   for (const [index, model] of models.entries()) {

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { createHash, hash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { readFile, realpath, stat, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
@@ -16,9 +16,9 @@ export async function checksumOf(path: string, signal: AbortSignal): Promise<str
 }
 
 export async function hashFile(path: string, signal: AbortSignal): Promise<string> {
-  const hash = createHash("sha256");
-  for await (const chunk of createReadStream(path, { signal, highWaterMark: 2 ** 20 })) hash.update(chunk);
-  return hash.digest("hex");
+  const sum = createHash("sha256");
+  for await (const chunk of createReadStream(path, { signal, highWaterMark: 2 ** 20 })) sum.update(chunk);
+  return sum.digest("hex");
 }
 
 export async function rememberChecksum(path: string, checksum: string): Promise<void> {
@@ -29,7 +29,7 @@ export async function rememberChecksum(path: string, checksum: string): Promise<
 async function recordOf(path: string): Promise<string> {
   const { size, ino, ctimeNs } = await stat(path, { bigint: true });
   const identity = [await realpath(path), size, ino, ctimeNs].join("\0");
-  return statePath("cache", "checksums", createHash("sha256").update(identity).digest("hex"));
+  return statePath("cache", "checksums", hash("sha256", identity));
 }
 
 /** A record that cannot be written only costs time. */

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { rm, symlink } from "node:fs/promises";
 import { dirname, relative } from "node:path";
@@ -13,10 +13,10 @@ import { checksumOf } from "./checksum.ts";
 import { download } from "./download.ts";
 import { ModelFailure } from "./failure.ts";
 import { ModelSource } from "./source.ts";
-import { type Environment, ModelStore } from "./store.ts";
+import { ModelStore } from "./store.ts";
 
 export interface Puller {
-  env: Environment;
+  env: NodeJS.ProcessEnv;
   signal: AbortSignal;
   progress: Pick<Progress, "step" | "output">;
 }
@@ -83,7 +83,7 @@ function reporter({ name, bytes: total }: ModelFile, { progress }: Puller): (byt
 }
 
 async function awaitTurn(path: string, { signal, progress }: Puller): Promise<Release> {
-  const name = `model/${createHash("sha256").update(path).digest("hex")}`;
+  const name = `model/${hash("sha256", path)}`;
   let release = await tryLock(name);
   if (!release) progress.step("waiting for another download of the same file");
   while (!release) release = await sleep(250, undefined, { signal }).then(() => tryLock(name));

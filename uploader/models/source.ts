@@ -1,13 +1,12 @@
 import { causeOf } from "../errors.ts";
 import type { Model, ModelFile } from "../profiles/models.ts";
 import { ModelFailure } from "./failure.ts";
-import type { Environment } from "./store.ts";
 
 const MAX_REDIRECTS = 10;
 
 /** The Hugging Face Hub, or the mirror that HF_ENDPOINT names. */
 export class ModelSource {
-  constructor(private readonly env: Environment) {}
+  constructor(private readonly env: NodeJS.ProcessEnv) {}
 
   get hasToken(): boolean {
     return this.token !== "";

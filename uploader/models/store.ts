@@ -1,9 +1,8 @@
 import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { attempt } from "../errors.ts";
 import type { Model, ModelFile } from "../profiles/models.ts";
-
-export type Environment = Record<string, string | undefined>;
 
 /** Where a download is kept, and the link that names it where the two differ. */
 export interface Destination {
@@ -16,7 +15,7 @@ export class ModelStore {
   private readonly own: string | undefined;
   private readonly cache: string;
 
-  constructor(env: Environment) {
+  constructor(env: NodeJS.ProcessEnv) {
     const home = env.HF_HOME || join(env.XDG_CACHE_HOME || "~/.cache", "huggingface");
     this.cache = expandPath(env.HF_HUB_CACHE || env.HUGGINGFACE_HUB_CACHE || join(home, "hub"));
     this.own = env.KNOWNGOOD_MODELS ? expandPath(env.KNOWNGOOD_MODELS) : undefined;
@@ -75,12 +74,8 @@ export function partialOf(path: string): string {
 
 /** Undefined where there is no file to be seen. */
 export function sizeOf(path: string): number | undefined {
-  try {
-    const stats = statSync(path);
-    return stats.isFile() ? stats.size : undefined;
-  } catch {
-    return undefined;
-  }
+  const stats = attempt(() => statSync(path));
+  return stats?.isFile() ? stats.size : undefined;
 }
 
 export function expandPath(path: string, folder = "."): string {

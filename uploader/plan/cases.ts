@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { recordKey } from "../../schema/collections.ts";
 import { PHASES } from "../../schema/result.ts";
 import type { LocalSetup } from "../../schema/run.ts";
@@ -15,7 +15,7 @@ import type { ChosenWorkload } from "./workloads.ts";
 
 export interface Machine {
   setup: LocalSetup;
-  env: Record<string, string | undefined>;
+  env: NodeJS.ProcessEnv;
   day: string;
   /** Among the ranks on this node, where a launcher started several. */
   localRank?: number;
@@ -163,5 +163,5 @@ function interleave(cases: Case[], repeats: number): Case[] {
 }
 
 function digest(parts: unknown[]): string {
-  return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 10);
+  return hash("sha256", JSON.stringify(parts)).slice(0, 10);
 }

@@ -10,7 +10,6 @@ export interface Skip {
   note: string;
 }
 
-type Environment = Record<string, string | undefined>;
 type GpuBackend = Exclude<Backend, "cpu">;
 
 const VENDORS: Record<GpuBackend, string> = { hip: "amd", vulkan: "amd", cuda: "nvidia" };
@@ -26,7 +25,7 @@ export function chooseGpus(
   backend: GpuBackend,
   setup: LocalSetup,
   choice: SuiteFile["gpus"],
-  env: Environment,
+  env: NodeJS.ProcessEnv,
 ): number[][] | Skip {
   const beyond = Array.isArray(choice) ? choice.find((index) => index >= setup.gpus.length) : undefined;
   if (beyond !== undefined) {
@@ -68,7 +67,7 @@ export function selectOnHost(gpus: LocalGpu[]): Record<string, string | null> {
 }
 
 /** Keeps to the GPUs that the user or a job scheduler has allotted. */
-function keepVisible(gpus: LocalGpu[], vendor: string, env: Environment): LocalGpu[] {
+function keepVisible(gpus: LocalGpu[], vendor: string, env: NodeJS.ProcessEnv): LocalGpu[] {
   let visible = gpus.flatMap((gpu) => Array.from({ length: gpu.partition?.count ?? 1 }, () => gpu));
   for (const names of VISIBILITY[vendor] ?? []) {
     const list = names.map((name) => env[name]).find((value) => value !== undefined);

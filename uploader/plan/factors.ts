@@ -1,4 +1,5 @@
 import { unique } from "../../schema/collections.ts";
+import { isGfx } from "../../schema/hardware.ts";
 import { PHASES } from "../../schema/result.ts";
 import { CONTAINER_FLAGS } from "../execute/executor.ts";
 import { type Mistake, suggest, type YamlPath } from "../profiles/yaml.ts";
@@ -89,7 +90,7 @@ function checkFactor(factor: string, value: Value, workloads: Workload[]): strin
   if (group === "env") return checkVariable(name, String(value));
   if (group === "container") return checkChoice("container flag", name, value, [CONTAINER_FLAGS]);
   if (factor === GFX_OPTION) {
-    return /^(gfx[0-9a-f]{3,4}|default)$/.test(String(value))
+    return value === DEFAULT || isGfx(String(value))
       ? undefined
       : `gfx must be a target such as gfx1151, not "${value}".`;
   }

@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
-import { existsSync, lstatSync, readlinkSync, realpathSync, renameSync, statSync, writeFileSync } from "node:fs";
+import { hash } from "node:crypto";
+import { existsSync, lstatSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { basename, delimiter, dirname, join, resolve } from "node:path";
 import which from "which";
 import { CUSTOM } from "../../schema/identifiers.ts";
@@ -8,6 +8,7 @@ import { InputError } from "../errors.ts";
 import type { Backend } from "../profiles/stacks.ts";
 import { makeFolder } from "../state/folders.ts";
 import { statePath } from "../state/paths.ts";
+import { writeWhole } from "../state/whole-file.ts";
 import type { Stack } from "./stack.ts";
 
 /** The interpreter that --python means. Links are not followed: a venv's leads out of the venv. */
@@ -81,14 +82,8 @@ function pathWith(interpreter: string): string {
 
 /** A script and not a link, since Python finds its environment by the path that it was started with. */
 function writeStandIn(interpreter: string): string {
-  const folder = statePath(
-    "cache",
-    "interpreters",
-    createHash("sha256").update(interpreter).digest("hex").slice(0, 16),
-  );
+  const folder = statePath("cache", "interpreters", hash("sha256", interpreter).slice(0, 16));
   makeFolder(folder);
-  const draft = join(folder, `draft-${process.pid}`);
-  writeFileSync(draft, `#!/bin/sh\nexec '${interpreter.replaceAll("'", `'\\''`)}' "$@"\n`, { mode: 0o755 });
-  renameSync(draft, join(folder, "python3"));
+  writeWhole(join(folder, "python3"), `#!/bin/sh\nexec '${interpreter.replaceAll("'", `'\\''`)}' "$@"\n`, 0o755);
   return folder;
 }

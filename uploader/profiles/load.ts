@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import type { z } from "zod";
 import { tryParseJson } from "../../schema/json.ts";
@@ -35,7 +35,7 @@ function readProfile<Value>(name: string, schema: z.ZodType<Value>): Value {
   const path = shippedPath("profiles", name);
   const text = readFileSync(path, "utf8");
   // The build saves each profile as JSON, which loads far sooner, under the hash of its text. An edited one has none.
-  const saved = shippedPath("parsed", `${createHash("sha256").update(text).digest("hex")}.json`);
+  const saved = shippedPath("parsed", `${hash("sha256", text)}.json`);
   const value = existsSync(saved) ? tryParseJson(schema, readFileSync(saved, "utf8")) : undefined;
   return value ?? parseYaml(text, path, schema).value;
 }

@@ -1,6 +1,7 @@
 import { isIPv6 } from "node:net";
 import { homedir, hostname, userInfo } from "node:os";
 import { unique } from "../../schema/collections.ts";
+import { attempt } from "../errors.ts";
 
 /** Takes names, paths, addresses and credentials out of free text. `name` is that of the variable that holds it. */
 export type Scrub = (text: string, name?: string) => string;
@@ -11,7 +12,8 @@ export type Scrub = (text: string, name?: string) => string;
  */
 export function createScrub(clues: readonly string[], hidden: readonly string[]): Scrub {
   const { env } = process;
-  const users = [currentUser(), env.USER, env.LOGNAME, env.SUDO_USER, ...clues.flatMap(findUsers)];
+  // A container may run under a number that has no name.
+  const users = [attempt(() => userInfo().username), env.USER, env.LOGNAME, env.SUDO_USER, ...clues.flatMap(findUsers)];
   const hosts = [hostname(), env.HOSTNAME, env.SLURMD_NODENAME].flatMap((name) => [name, name?.split(".")[0]]);
   const secrets = Object.entries(env).flatMap(([name, value = ""]) =>
     SECRET_NAME.test(name) && value.length >= 8 ? value : [],
@@ -85,13 +87,4 @@ function anyOf(words: readonly (string | undefined)[], before: string, after: st
 
 function findUsers(text: string): (string | undefined)[] {
   return [...text.matchAll(HOME)].map(([, name]) => name);
-}
-
-/** A container may run under a number that has no name. */
-function currentUser(): string | undefined {
-  try {
-    return userInfo().username;
-  } catch {
-    return undefined;
-  }
 }

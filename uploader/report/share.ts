@@ -1,6 +1,7 @@
 import { mapValues, unique } from "../../schema/collections.ts";
 import { isCustom } from "../../schema/identifiers.ts";
 import type { LocalResult, LocalSetup, Run } from "../../schema/run.ts";
+import { toLocalSetup } from "../bundle/local-setup.ts";
 import { publicVersion } from "../bundle/names.ts";
 import { publicSetup } from "../bundle/redact.ts";
 import { METRICS } from "../workloads/index.ts";
@@ -63,15 +64,8 @@ function keepApart(hide: Scrub): Scrub {
 }
 
 function shareSetup({ setup, labels }: Run): LocalSetup {
-  const shown = publicSetup(setup, labels);
-  return {
-    ...shown,
-    distribution: { ...shown.distribution, like: [] },
-    gpus: shown.gpus.map((gpu, index) => {
-      const vbios = setup.gpus[index]?.vbios ?? null;
-      return { ...gpu, address: null, vbios, renderNodes: [], ordinal: null };
-    }),
-  };
+  const shown = toLocalSetup(publicSetup(setup, labels));
+  return { ...shown, gpus: shown.gpus.map((gpu, index) => ({ ...gpu, vbios: setup.gpus[index]?.vbios ?? null })) };
 }
 
 function shareResult(result: LocalResult, id: string, text: Scrub, version: Scrub): LocalResult {

@@ -1,12 +1,12 @@
 import { randomBytes } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { z } from "zod";
 import { tryParseJson } from "../../schema/json.ts";
 import { type JournalEntry, type LocalResult, RUN_FORMAT, type Run, RunHeader } from "../../schema/run.ts";
 import { attempt, CommandError, InputError, NewerFormatError } from "../errors.ts";
 import { suggest } from "../profiles/yaml.ts";
 import { makeFolder } from "../state/folders.ts";
+import { formatOf } from "../state/format.ts";
 import { statePath } from "../state/paths.ts";
 import { naming } from "../state/whole-file.ts";
 import { appendToJournal, readJournal, repairJournal, toJournalLine } from "./journal.ts";
@@ -41,7 +41,7 @@ export class RunFolder {
   static open(reference = "latest"): RunFolder {
     const path = locateRun(reference);
     const text = readIfThere(join(path, "run.json")).trim();
-    const format = tryParseJson(z.object({ format: z.int() }), text)?.format ?? 0;
+    const format = formatOf(text);
     if (format > RUN_FORMAT)
       throw new NewerFormatError(`${path} is a run of format ${format}. Upgrade Knowngood to open it.`);
     const header = tryParseJson(RunHeader, text);

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { dirname } from "node:path";
 import { execa } from "execa";
 import { mapValues } from "../../schema/collections.ts";
@@ -61,7 +61,7 @@ export async function startRunFolder(
 }
 
 export function hashSuite(text: string): string {
-  return createHash("sha256").update(text).digest("hex");
+  return hash("sha256", text);
 }
 
 const TOOLCHAIN =

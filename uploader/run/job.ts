@@ -35,7 +35,7 @@ export function jobFor(
     params: planned.params,
     options: inGroup(settings, "options"),
     ownFolder: suiteFolder ? executor.pathOf(suiteFolder) : "",
-    gpuCount: gpus.length,
+
     kernels: executor.pathOf(KERNELS),
     binary: binaries ? `${executor.pathOf(binaries)}/program` : "",
     model: model && executor.pathOf(model.entry),

@@ -1,5 +1,5 @@
 import { closeSync, constants, openSync, readSync } from "node:fs";
-import { codeOf } from "../errors.ts";
+import { attempt, codeOf } from "../errors.ts";
 import type { Sysroot } from "../fingerprint/sysroot.ts";
 
 const ABOUT_GPU = /amdgpu|amdkfd|\bkfd\b|\[drm|NVRM|libhsa|libamdhip/;
@@ -11,11 +11,7 @@ export class KernelLog {
   private readonly file: number | undefined;
 
   constructor(system: Sysroot) {
-    try {
-      this.file = openSync(system.locate("/dev/kmsg"), constants.O_RDONLY | constants.O_NONBLOCK);
-    } catch {
-      this.file = undefined;
-    }
+    this.file = attempt(() => openSync(system.locate("/dev/kmsg"), constants.O_RDONLY | constants.O_NONBLOCK));
   }
 
   /** The messages since the last call. */

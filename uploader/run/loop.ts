@@ -6,7 +6,7 @@ import { readBootId } from "../fingerprint/index.ts";
 import { type Case, describeCase } from "../plan/case.ts";
 import type { Plan } from "../plan/plan.ts";
 import { type RunFolder, resultsByCase } from "../run-folder/folder.ts";
-import { statusWord } from "../terminal/output.ts";
+import { statusWord } from "../terminal/statuses.ts";
 import { printable } from "../terminal/text.ts";
 import { runCase, type Tools } from "./case.ts";
 import type { Execution } from "./execution.ts";

@@ -1,10 +1,10 @@
 import { join } from "node:path";
-import { countBy, describeRecord, groupBy, unique } from "../../schema/collections.ts";
-import { STATUSES } from "../../schema/result.ts";
+import { describeRecord, groupBy, unique } from "../../schema/collections.ts";
 import type { LocalResult, Run } from "../../schema/run.ts";
 import { findVariedParams, formatMetrics } from "../../web/format.ts";
 import { explainCategory } from "../profiles/failures.ts";
-import { colour, paragraph, statusWord, table } from "../terminal/output.ts";
+import { colour, paragraph, table } from "../terminal/output.ts";
+import { countStatuses, statusWord } from "../terminal/statuses.ts";
 import { printable } from "../terminal/text.ts";
 import type { RunEnd, StopReason } from "./run-suite.ts";
 
@@ -57,20 +57,13 @@ export function describeEnd({ folder, stopped }: RunEnd, untilWorking: boolean):
 
 /** A table of what ran, then why the rest failed or was skipped. */
 function describeRun({ id, results, nodes }: Run, folder: string): string[] {
-  const counts = countBy(
-    STATUSES,
-    results.map(({ status }) => status),
-  );
-  const total = STATUSES.filter((status) => counts[status] > 0).map(
-    (status) => `${counts[status]} ${statusWord(status)}`,
-  );
   return [
     ...describeRan(results.filter(({ status }) => status !== "skip")),
     ...describeFailures(results, folder),
     ...describeSkips(results),
     ...describeWarnings(results, nodes),
     "",
-    `Run ${id}: ${total.join(", ") || "no results"}`,
+    `Run ${id}: ${countStatuses(results) || "no results"}`,
     colour.dim(printable(folder)),
   ];
 }

@@ -1,17 +1,10 @@
-import {
-  accessSync,
-  constants,
-  existsSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { accessSync, constants, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { tryParseJson } from "../../schema/json.ts";
 import { CommandError, codeOf } from "../errors.ts";
+import { formatOf } from "../state/format.ts";
+import { writeWhole } from "../state/whole-file.ts";
 import { tell } from "../terminal/output.ts";
 
 /** Rises when Miniflare's files, or the names in the bucket, change. The tables have their migrations. */
@@ -23,7 +16,7 @@ export function checkDataFolder(data: string, migrations: string[]): void {
   const path = join(data, STAMP);
   if (!existsSync(path)) return;
   const text = readFileSync(path, "utf8");
-  const format = tryParseJson(z.object({ format: z.int() }), text)?.format ?? 0;
+  const format = formatOf(text);
   if (format > DATA_FORMAT) throw newerData(`format ${format}`);
   const stamp = tryParseJson(z.object({ migration: z.string() }), text);
   if (!stamp) throw new CommandError(`${path} is damaged. Delete it, and the hub writes it again.`);
@@ -67,8 +60,7 @@ export function stampDataFolder(data: string, migrations: string[]): void {
   const path = join(data, STAMP);
   const text = `${JSON.stringify({ format: DATA_FORMAT, migration: migrations.at(-1) })}\n`;
   if (existsSync(path) && readFileSync(path, "utf8") === text) return;
-  writeFileSync(`${path}.part`, text, { flush: true });
-  renameSync(`${path}.part`, path);
+  writeWhole(path, text);
 }
 
 export function newerData(version: string): CommandError {

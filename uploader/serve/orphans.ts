@@ -1,5 +1,6 @@
 import { spawn } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
+import { attempt } from "../errors.ts";
 
 /**
  * workerd outlives a parent that is killed outright, and would keep the port and the database. A small shell waits for
@@ -17,19 +18,11 @@ export function endWorkerdWithThisProcess(): () => void {
   return () => void watcher.stdin.end("\n");
 }
 
+/** A process may end while it is looked at, and only Linux has /proc. */
 function listWorkerdChildren(): string[] {
   const isChild = (pid: string): boolean =>
     new RegExp(`^\\d+ \\(workerd\\) . ${process.pid} `).test(
-      orElse(() => readFileSync(`/proc/${pid}/stat`, "utf8"), ""),
+      attempt(() => readFileSync(`/proc/${pid}/stat`, "utf8")) ?? "",
     );
-  return orElse(() => readdirSync("/proc"), []).filter((name) => /^\d+$/.test(name) && isChild(name));
-}
-
-/** A process may end while it is looked at, and only Linux has /proc. */
-function orElse<Value>(look: () => Value, fallback: Value): Value {
-  try {
-    return look();
-  } catch {
-    return fallback;
-  }
+  return (attempt(() => readdirSync("/proc")) ?? []).filter((name) => /^\d+$/.test(name) && isChild(name));
 }

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { readFileSync, realpathSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
@@ -56,7 +56,7 @@ export async function startHub({
   const migrations = listMigrations(shippedPath("migrations"));
   checkDataFolder(data, migrations);
   checkRestored(data);
-  const release = await tryLock(`hub/${createHash("sha256").update(data).digest("hex")}`);
+  const release = await tryLock(`hub/${hash("sha256", data)}`);
   if (!release) throw new CommandError(`Another hub is already serving ${data}. Use that one, or stop it first.`);
   let runtime: Miniflare | undefined;
   let dismissWatcher: (() => void) | undefined;

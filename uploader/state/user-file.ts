@@ -1,5 +1,6 @@
 import { createReadStream } from "node:fs";
 import { codeOf, InputError, messageOf } from "../errors.ts";
+import { detectEncoding } from "./encoding.ts";
 
 /** Reads a text file as people save it: UTF-8 or UTF-16, with or without a byte order mark. */
 export async function readUserText(path: string, maxBytes: number): Promise<string> {
@@ -14,9 +15,4 @@ export async function readUserText(path: string, maxBytes: number): Promise<stri
   const bytes = Buffer.concat(chunks);
   if (bytes.length > maxBytes) throw new InputError(`${path} is larger than the limit of ${maxBytes} bytes.`);
   return new TextDecoder(detectEncoding(bytes)).decode(bytes);
-}
-
-function detectEncoding([first, second]: Buffer): string {
-  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return "utf-16le";
-  return (first === 0xfe && second === 0xff) || (first === 0 && second) ? "utf-16be" : "utf-8";
 }

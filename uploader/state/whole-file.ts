@@ -1,14 +1,28 @@
-import { renameSync, rmSync, writeFileSync } from "node:fs";
+import { createWriteStream, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { pipeline } from "node:stream/promises";
 
 /** Writes a file that appears whole or not at all, so that a kill or a full disk leaves the earlier one as it was. */
-export function writeWhole(path: string, text: string): void {
+export function writeWhole(path: string, text: string, mode?: number): void {
   const draft = `${path}.${process.pid}.part`;
   try {
-    writeFileSync(draft, text, { flush: true });
+    writeFileSync(draft, text, { mode, flush: true });
     renameSync(draft, path);
   } catch (error) {
     rmSync(draft, { force: true });
     throw naming(path, error);
+  }
+}
+
+/** As `writeWhole`, for what is too large to hold. `path` is from `findOutputFile`. */
+export async function streamWhole(path: string, content: AsyncIterable<string | Buffer>): Promise<void> {
+  const draft = `${path}.part`;
+  try {
+    // Opened first, so that the draft cannot appear after a failure has removed it.
+    const fd = openSync(draft, "w");
+    await pipeline(content, createWriteStream(draft, { fd, flush: true }));
+    renameSync(draft, path);
+  } finally {
+    rmSync(draft, { force: true });
   }
 }
 

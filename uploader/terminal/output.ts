@@ -2,7 +2,6 @@ import { stripVTControlCharacters } from "node:util";
 import Table from "cli-table3";
 import picocolors from "picocolors";
 import wrapAnsi from "wrap-ansi";
-import type { Status } from "../../schema/result.ts";
 
 export const colour = picocolors.createColors(
   process.stdout.isTTY === true &&
@@ -19,10 +18,6 @@ export function answer(options: { json?: boolean }, data: unknown, describe: () 
 /** Prints progress or a warning, which is never part of the data. */
 export function tell(line: string): void {
   process.stderr.write(`${line}\n`);
-}
-
-export function statusWord(status: Status): string {
-  return { pass: colour.green, fail: colour.red, error: colour.yellow, skip: colour.dim }[status](status);
 }
 
 /** Lines of aligned columns, folded to fit a terminal. The caller makes the cells `printable`. */

@@ -49,7 +49,10 @@ function bothLoads(shape: Shape, dtype: string, expectedSeconds: number): PlainS
   return [product(shape, dtype, 4, expectedSeconds, { load: "burst" }), product(shape, HALVES, 8, 30)];
 }
 
-function describe(dtypes: string[], side: z.ZodType<number | string> = Side) {
+function describe(
+  dtypes: string[],
+  side: z.ZodType<number | string> = Side,
+): Pick<Workload, "version" | "params" | "options" | "vocabulary" | "metrics"> {
   return {
     version: 1,
     params: {
@@ -64,7 +67,7 @@ function describe(dtypes: string[], side: z.ZodType<number | string> = Side) {
     options: {},
     vocabulary: ["auto", "all", HALVES, COMMON, USUAL, ...LAYOUTS, ...LOADS, ...dtypes],
     metrics: ["tflops"],
-  } satisfies Partial<Workload>;
+  };
 }
 
 export const gemm: Workload = {

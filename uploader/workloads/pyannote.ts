@@ -1,5 +1,5 @@
-import { z } from "zod";
 import { modelIdsFor } from "../profiles/models.ts";
+import { MaxSeconds } from "./benchmark-parts.ts";
 import { modelOf, modelParameter } from "./model-choice.ts";
 import { pythonProgram } from "./python-program.ts";
 import type { Workload } from "./workload.ts";
@@ -13,7 +13,7 @@ export const pyannote: Workload = {
   summary: "pyannote's speaker diarization against real time, held against the CPU's answer",
   tool: "pyannote",
   backends: ["cpu", "hip", "cuda"],
-  params: { model: modelParameter("pyannote"), maxSeconds: z.number().positive().max(600) },
+  params: { model: modelParameter("pyannote"), maxSeconds: MaxSeconds },
   options: {},
   get vocabulary() {
     return modelIdsFor("pyannote");

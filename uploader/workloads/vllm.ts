@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { modelIdsFor } from "../profiles/models.ts";
+import { MaxSeconds } from "./benchmark-parts.ts";
 import { modelOf, modelParameter } from "./model-choice.ts";
 import { pythonProgram } from "./python-program.ts";
 import type { Workload } from "./workload.ts";
@@ -17,7 +18,7 @@ export const vllm: Workload = {
     batch: z.int().min(1).max(1024),
     prompt: z.int().min(1).max(131_072),
     generate: z.int().min(1).max(65_536),
-    maxSeconds: z.number().positive().max(600),
+    maxSeconds: MaxSeconds,
   },
   options: { eager: ["on", "off"] },
   get vocabulary() {

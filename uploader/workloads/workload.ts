@@ -54,8 +54,7 @@ export interface CommandContext {
   kernels: string;
   /** The folder of a workload that the user defined. */
   ownFolder: string;
-  /** How many GPUs the program sees. */
-  gpuCount: number;
+
   /** The compiled `native` program. */
   binary: string;
   /** The file or folder of the workload's `model`. */

@@ -3,7 +3,7 @@ import { type CheckOptions, check } from "../../ask/check.ts";
 import { describeCheck } from "../../ask/describe-check.ts";
 import { EXIT } from "../../errors.ts";
 import { answer } from "../../terminal/output.ts";
-import { defineCommand, type JsonOption } from "../options.ts";
+import { collect, defineCommand, type JsonOption } from "../options.ts";
 import { addSubjectOptions, firmwareOption, kernelOption } from "../question-options.ts";
 
 export function register(program: Command): void {
@@ -19,7 +19,7 @@ export function register(program: Command): void {
     .option(
       "--stack <stack>",
       "a stack to check; * matches any text; may be repeated (default: those that have run here, or all)",
-      (stack: string, earlier: string[] = []) => [...earlier, stack],
+      collect,
     );
   addSubjectOptions(command).action(async (options: JsonOption & CheckOptions) => {
     const found = await check(options);

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from "commander";
+import { isGfx } from "../../../schema/hardware.ts";
 import { plural } from "../../../web/format.ts";
 import { type Engine, withEngine } from "../../engine/connect.ts";
 import { EXIT } from "../../errors.ts";
@@ -63,7 +64,7 @@ export function register(program: Command): void {
 }
 
 function collectTarget(target: string, earlier: string[] = []): string[] {
-  if (!/^gfx[0-9a-f]{3,4}$/.test(target)) throw new InvalidArgumentError("Expected a target such as gfx1151.");
+  if (!isGfx(target)) throw new InvalidArgumentError("Expected a target such as gfx1151.");
   return [...earlier, target];
 }
 

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { asFactors } from "../../plan/factors.ts";
 import { isSetting } from "../../profiles/settings.ts";
 import type { Facts, GpuFacts, Importer } from "../importer.ts";
 import { readTime } from "../text/numbers.ts";
@@ -45,7 +46,7 @@ export const teamRedBenchMetadata: Importer = {
           hip: toVersion(rocm?.hipcc_version?.match(/HIP version: (\S+)/)?.[1]),
         }),
       },
-      settings: Object.fromEntries(variables.map(([name, value]) => [`env.${name}`, value])),
+      settings: asFactors("env", Object.fromEntries(variables)),
       time: readTime(run.timestamps?.started_at_utc),
     };
     const describes = source.name.match(/^(.*\.)metadata\.json$/)?.[1];

@@ -1,5 +1,6 @@
 import type { LocalGpu } from "../../../schema/run.ts";
 import { parseKernel } from "../../../schema/versions.ts";
+import { formatLoaded } from "../../fingerprint/firmware.ts";
 import type { Facts, GpuFacts } from "../importer.ts";
 
 // A bundle copies a GPU's fields as they are, so each is taken only in the form that it must have.
@@ -76,9 +77,8 @@ export function toFirmware(versions: Iterable<readonly [block: string, version: 
     const bytes = /^\d{1,3}(\.\d{1,3}){3}$/.test(text) ? text.split(".").map(Number) : undefined;
     const plain = /^(0x[0-9a-f]{1,8}|\d{1,10})$/i.test(text) ? Number(text) : 0;
     const value = bytes?.reduce((sum, byte) => sum * 256 + byte) ?? plain;
-    // Bug reports name the low twelve bits of the scheduler's version.
-    const version = block.startsWith("mes") ? value & 0xfff : value;
-    if (BLOCKS.has(block) && version > 0) firmware[block] = `0x${version.toString(16)}`;
+    const version = formatLoaded(block, value);
+    if (BLOCKS.has(block) && version) firmware[block] = version;
   }
   return firmware;
 }

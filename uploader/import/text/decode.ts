@@ -1,9 +1,7 @@
 import { isUtf8 } from "node:buffer";
+import { detectEncoding, findUnpacker } from "../../state/encoding.ts";
 
 const KINDS = {
-  "1f8b08": "compressed. Try: zcat FILE | knowngood import -",
-  "28b52ffd": "compressed. Try: zstdcat FILE | knowngood import -",
-  fd377a585a: "compressed. Try: xzcat FILE | knowngood import -",
   "504b0304": "an archive or a workbook. Unpack it, or save the sheet as CSV.",
   d0cf11e0: "a workbook. Save the sheet as CSV.",
 };
@@ -13,6 +11,8 @@ export function findBinaryKind(start: Buffer): string | undefined {
   const hex = start.toString("hex", 0, 5);
   const kind = Object.entries(KINDS).find(([magic]) => hex.startsWith(magic))?.[1];
   if (kind) return kind;
+  const unpacker = findUnpacker(start);
+  if (unpacker) return `compressed. Try: ${unpacker} FILE | knowngood import -`;
   // UTF-16 is half NUL, and a crash leaves blocks of NUL after the text, so that byte does not count.
   const sample = start.subarray(0, 4096).filter((byte) => byte !== 0);
   const controls = sample.filter((byte) => byte < 7 || (byte > 13 && byte < 27)).length;
@@ -23,9 +23,8 @@ export function findBinaryKind(start: Buffer): string | undefined {
 
 /** UTF-8, UTF-16 with or without a byte order mark, or what a spreadsheet on Windows saves. */
 export function decodeText(bytes: Buffer): string {
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return new TextDecoder("utf-16le").decode(bytes);
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return new TextDecoder("utf-16be").decode(bytes);
+  const encoding = detectEncoding(bytes);
+  if (encoding !== "utf-8") return new TextDecoder(encoding).decode(bytes);
   // A file that is cut off may end within a character.
   const isWide = [0, 1, 2, 3].some((cut) => isUtf8(bytes.subarray(0, bytes.length - cut)));
   return isWide ? new TextDecoder().decode(bytes) : bytes.toString("latin1").replace(/^\xef\xbb\xbf/, "");

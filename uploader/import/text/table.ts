@@ -109,7 +109,7 @@ function toColumn(text: string): string {
 }
 
 /** Leaves out a last cell that is cut off: one in an open quote, or without Markdown's closing bar. */
-export function splitCells(line: string, separator: string): string[] {
+function splitCells(line: string, separator: string): string[] {
   if (separator === "|" && line.startsWith("|"))
     return line
       .split("|")
