@@ -34,7 +34,7 @@ export function pageOf<Item extends z.ZodType>(
 export const Receipt = z.object({ id: Sha256, url: z.url() });
 export type Receipt = z.infer<typeof Receipt>;
 
-export const StatusCounts = z.record(Status, z.int());
+const StatusCounts = z.record(Status, z.int());
 
 export const CellKey = z.object({ gpu: Identifier, kernel: z.string(), firmware: z.string() });
 
@@ -66,6 +66,7 @@ export const BundleDetail = BundleSummary.extend({
   results: z.array(Result.extend(Filing.shape)),
 });
 export type BundleDetail = z.infer<typeof BundleDetail>;
+export type FiledResult = BundleDetail["results"][number];
 
 export const ResultBrief = Result.pick({
   workload: true,

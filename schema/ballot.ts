@@ -26,7 +26,7 @@ export interface Ballot extends Witness {
 }
 
 /** The best first. Only the best tier that is present decides a verdict or a speed. */
-export const TIERS = ["trusted", "measured", "published", "imported"] as const;
+const TIERS = ["trusted", "measured", "published", "imported"] as const;
 
 export function rankTier({ origin, trusted }: { origin: Origin | null; trusted: boolean }): number {
   if (origin === null) return TIERS.length;

@@ -4,7 +4,7 @@ import { type Ballot, rankTier } from "./ballot.ts";
 import { type CellName, UNKNOWN } from "./cell.ts";
 import { compareText, groupBy, unique } from "./collections.ts";
 import { poolKey, poolSpeeds, type Reading, type Speed, speedsByMachine } from "./speed.ts";
-import { summarise } from "./statistics.ts";
+import { median } from "./statistics.ts";
 import { isOpen, judgeMachines, type Verdict } from "./verdict.ts";
 import { compareFirmware, compareKernels, compareVersions, firmwareDate } from "./versions.ts";
 
@@ -78,8 +78,8 @@ export function findSpeedChanges(subjects: readonly (Point & { readings: Reading
       const next = later.get(machine);
       return next && value ? [{ machine, ratio: next / value }] : [];
     });
-    const ratios = [...groupBy(pairs, submitterOf).values()].map((own) => summarise(own.map((it) => it.ratio)).median);
-    const ratio = ratios.length > 0 ? summarise(ratios).median : compareGroups(before.speed, after.speed);
+    const ratios = [...groupBy(pairs, submitterOf).values()].map((own) => median(own.map((it) => it.ratio)));
+    const ratio = ratios.length > 0 ? median(ratios) : compareGroups(before.speed, after.speed);
     if (!Number.isFinite(ratio) || (ratio < LEAST_RATIO && ratio > 1 / LEAST_RATIO)) return [];
     const sides = {
       before: { ...sideOf(before), speed: before.speed },

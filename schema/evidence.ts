@@ -6,7 +6,7 @@ import { type Catalogue, listStacksFor } from "./catalogue.ts";
 import { UNKNOWN } from "./cell.ts";
 import { groupBy } from "./collections.ts";
 import { soleMes } from "./matrix.ts";
-import { compareVersions, firmwareDate, isWithin, kernelSeries, parseKernel } from "./versions.ts";
+import { compareVersions, firmwareDate, isWithin, kernelSeries, parseKernel, withoutEpoch } from "./versions.ts";
 
 /** All that an answer rests on. Offline, `cells` holds the published ones alone. */
 export interface Knowledge extends Catalogue {
@@ -35,7 +35,7 @@ export function gatherEvidence(situation: Situation, knowledge: Knowledge): Map<
     const differs = [...(kernel > 0 ? ["kernel" as const] : []), ...(firmware > 0 ? ["firmware" as const] : [])];
     return cell.verdicts
       .filter(({ stack, stackVersion }) => !between.some((it) => mayAffect(it, stack, stackVersion, knowledge)))
-      .map((verdict) => ({ cell, verdict, differs, distance: kernel + firmware / 7 }));
+      .map((verdict) => ({ cell, verdict, differs, distance: addDistances({ kernel, firmware }) }));
   });
   found.sort(
     (left, right) =>
@@ -56,7 +56,7 @@ export function gatherEvidence(situation: Situation, knowledge: Knowledge): Map<
 }
 
 /** The advisories that hold, other than notes. */
-export function findAdvisories(situation: Situation, { advisories }: Knowledge): Advisory[] {
+function findAdvisories(situation: Situation, { advisories }: Knowledge): Advisory[] {
   if (situation.gfx === null) return [];
   const kernel = situation.kernel && completeKernel(situation.kernel);
   return advisories.filter((it) => it.severity !== "note" && holdsIn(it, { ...situation, kernel }));
@@ -99,7 +99,7 @@ export function kernelDistance(release: string, wanted: string | null): number |
 export function firmwareDistance(version: string, wanted: string | null): number | null {
   if (wanted === null) return 1;
   if (version === UNKNOWN) return null;
-  const [one, other] = [version, wanted].map((it) => it.replace(/^\d+:/, "")) as [string, string];
+  const [one, other] = [withoutEpoch(version), withoutEpoch(wanted)];
   if (isWithin(one, other)) return 0;
   const [from, to] = [firmwareDate(one), firmwareDate(other)];
   if (from === null || to === null) return null;
@@ -107,6 +107,11 @@ export function firmwareDistance(version: string, wanted: string | null): number
   if (one === to) return 0;
   const days = Math.abs(toDays(from) - toDays(to));
   return days <= MAX_FIRMWARE_DAYS ? days + 0.5 : null;
+}
+
+/** A week of firmware is as far as one patch release of the kernel. */
+export function addDistances({ kernel, firmware }: { kernel: number; firmware: number }): number {
+  return kernel + firmware / 7;
 }
 
 function toDays(date: string): number {

@@ -1,6 +1,6 @@
 /// <reference path="./jstat.d.ts" />
 import jStat from "jstat";
-import { summarise } from "./statistics.ts";
+import { median } from "./statistics.ts";
 
 /** The chance that all the intervals of one family of comparisons hold at once. */
 export const CONFIDENCE = 0.95;
@@ -37,18 +37,12 @@ export function estimateRatio(before: readonly number[], after: readonly number[
 
 /** The geometric mean, which is what `estimateRatio` compares; the median where a value is not positive. */
 export function centre(values: readonly number[]): number {
-  return values.every((value) => value > 0) ? Math.exp(mean(values.map(Math.log))) : median(values);
-}
-
-export function median(values: readonly number[]): number {
-  return summarise(values).median;
+  return values.every((value) => value > 0) ? jStat.geomean(values) : median(values);
 }
 
 /** The standard deviation as a fraction of the value. */
 export function relativeNoise(repeats: readonly number[]): number {
-  const logarithms = repeats.map(Math.log);
-  const middle = mean(logarithms);
-  return Math.sqrt(logarithms.reduce((sum, value) => sum + (value - middle) ** 2, 0) / (repeats.length - 1));
+  return jStat.stdev(repeats.map(Math.log), true);
 }
 
 export function round(value: number): number {
@@ -67,8 +61,4 @@ function squaredError(repeats: readonly number[], step: number): number {
 function lastDigit(value: number): number {
   const [digits = "", exponent] = value.toExponential().replace(".", "").split("e");
   return Math.min(1, 10 ** (Number(exponent) - digits.length + 1));
-}
-
-function mean(values: readonly number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
 }

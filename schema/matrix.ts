@@ -1,5 +1,6 @@
 import { type Advisory, holdsIn } from "./advisory.ts";
 import type { CellVerdict, MatrixCell, Subject } from "./api.ts";
+import { rankTier, type Witness } from "./ballot.ts";
 import type { Origin } from "./bundle.ts";
 import type { Cell } from "./cell.ts";
 import { compareText, countBy, groupBy } from "./collections.ts";
@@ -50,6 +51,11 @@ export function matchesEvidence(
     (origin ?? item.origin) === item.origin &&
     (trust === undefined || item.trusted === (trust === "trusted"))
   );
+}
+
+/** Trust counts only for what a key has measured, and not for what it has imported. */
+export function matchesWitness(witness: Witness, { origin, trust }: EvidenceFilter): boolean {
+  return matchesEvidence({ origin: witness.origin, trusted: rankTier(witness) === 0 }, { origin, trust });
 }
 
 /** Decides a cell's verdicts from the evidence that passes the filter. */

@@ -19,8 +19,8 @@ export const RETRACTION: DocumentKind<Retraction> = {
 export const Standing = z.enum(["trusted", "normal", "blocked"]);
 export type Standing = z.infer<typeof Standing>;
 
-export const KeyDecision = z.object({ type: z.literal("key"), id: Sha256, standing: Standing });
-export const BundleDecision = z.object({ type: z.literal("visibility"), id: Sha256, hidden: z.boolean() });
+const KeyDecision = z.object({ type: z.literal("key"), id: Sha256, standing: Standing });
+const BundleDecision = z.object({ type: z.literal("visibility"), id: Sha256, hidden: z.boolean() });
 
 /** A line of an export. The ID of a retraction is that of the bundle which it withdraws. */
 export const RecordEntry = z.discriminatedUnion("type", [

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { countBy } from "./collections.ts";
 import { boundedRecord, FieldName, Identifier, ShortText, Version } from "./identifiers.ts";
 import { GpuIndex, MAX_GPUS } from "./setup.ts";
 
@@ -82,3 +83,10 @@ export const Result = z.object({
   skipReason: Identifier.optional(),
 });
 export type Result = z.infer<typeof Result>;
+
+export function countStatuses(results: readonly Pick<Result, "status">[]): Record<Status, number> {
+  return countBy(
+    STATUSES,
+    results.map(({ status }) => status),
+  );
+}

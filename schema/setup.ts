@@ -63,7 +63,7 @@ export const Kernel = z.object({
 });
 export type Kernel = z.infer<typeof Kernel>;
 
-export const Firmware = z.object({
+const Firmware = z.object({
   /** The installed package's version. */
   package: Version.nullable(),
   packageName: Identifier.nullable(),
@@ -72,7 +72,6 @@ export const Firmware = z.object({
   /** The package changed after boot, so it is not what the GPU has loaded. */
   changedSinceBoot: z.boolean(),
 });
-export type Firmware = z.infer<typeof Firmware>;
 
 /** What a container cannot change. */
 export const Setup = z.object({

@@ -8,7 +8,7 @@ import { isCustom, Timestamp } from "./identifiers.ts";
 import { betterDirection } from "./metrics.ts";
 import { peakOf } from "./peaks.ts";
 import { Result } from "./result.ts";
-import { summarise } from "./statistics.ts";
+import { median, summarise } from "./statistics.ts";
 import { latestTime } from "./times.ts";
 
 /** What must match, within a cell, stack and workload, for speeds to be comparable. */
@@ -113,17 +113,17 @@ export function poolSpeeds(readings: readonly Reading[]): Speed[] {
 /** Each machine's own speed, by `machineOf`, from the readings of one pool. */
 export function speedsByMachine(readings: readonly Reading[]): Map<string, number> {
   const machines = [...groupBy(readings, machineOf)];
-  return new Map(machines.map(([machine, own]) => [machine, summarise(own.map(({ value }) => value)).median]));
+  return new Map(machines.map(([machine, own]) => [machine, median(own.map(({ value }) => value))]));
 }
 
 function summariseTier(tier: [Reading, ...Reading[]]): Speed {
   const [{ pool, origin, trusted }] = tier;
   const submitters = [...groupBy(tier, ({ submitter }) => submitter).values()].map(speedsByMachine);
-  const { median, spread } = summarise(submitters.map((machines) => summarise([...machines.values()]).median));
-  const { samples, ...range } = spread;
+  const summary = summarise(submitters.map((machines) => median([...machines.values()])));
+  const { samples, ...range } = summary.spread;
   return {
     ...pool,
-    median,
+    median: summary.median,
     ...range,
     lowerIsBetter: betterDirection(pool.metric) === "lower",
     submitters: samples,

@@ -1,12 +1,10 @@
-import type { BundleDetail, ListedSpeed } from "./api.ts";
+import type { FiledResult, ListedSpeed } from "./api.ts";
 import { recordKey } from "./collections.ts";
 import { subjectKey } from "./matrix.ts";
 
-type Filed = BundleDetail["results"][number];
-
 /** The speeds that measure the same as a metric of a result, on its GPU with any kernel and firmware. */
-export function findLikeSpeeds(result: Filed, metric: string, speeds: readonly ListedSpeed[]): ListedSpeed[] {
-  const keyOf = (it: Filed | ListedSpeed): string =>
+export function findLikeSpeeds(result: FiledResult, metric: string, speeds: readonly ListedSpeed[]): ListedSpeed[] {
+  const keyOf = (it: FiledResult | ListedSpeed): string =>
     [it.gpu, subjectKey(it), it.workloadVersion, recordKey(it.params), recordKey(it.settings)].join(" ");
   const key = keyOf(result);
   const programs = Object.values(result.observed.versions);
@@ -20,7 +18,7 @@ export function findLikeSpeeds(result: Filed, metric: string, speeds: readonly L
 }
 
 /** The pool that a result is in. Undefined where that is in doubt, as between two partition modes. */
-export function findOwnPool(result: Filed, like: readonly ListedSpeed[]): ListedSpeed | undefined {
+export function findOwnPool(result: FiledResult, like: readonly ListedSpeed[]): ListedSpeed | undefined {
   const [pool, other] = like.filter(({ kernel, firmware }) => kernel === result.kernel && firmware === result.firmware);
   return other ? undefined : pool;
 }

@@ -15,6 +15,10 @@ export function summarise(samples: readonly number[]): { median: number; spread:
   };
 }
 
+export function median(samples: readonly number[]): number {
+  return summarise(samples).median;
+}
+
 function quantile(sorted: readonly number[], fraction: number): number {
   const position = (sorted.length - 1) * fraction;
   const below = sorted[Math.floor(position)];

@@ -49,12 +49,15 @@ export function firmwareDate(version: string): string | null {
 
 /** Orders firmware package versions by date. Epochs are ignored: each distribution has its own. */
 export function compareFirmware(left: string, right: string): number {
-  const withoutEpoch = (version: string): string => version.replace(/^\d+:/, "");
   return (
     compareText(firmwareDate(left) ?? "", firmwareDate(right) ?? "") ||
     compareVersions(withoutEpoch(left), withoutEpoch(right)) ||
     compareText(left, right)
   );
+}
+
+export function withoutEpoch(version: string): string {
+  return version.replace(/^\d+:/, "");
 }
 
 const numeric = new Intl.Collator("en", { numeric: true });
@@ -112,7 +115,7 @@ export function matchesKernel(release: string, wanted: string): boolean {
 /** As `matchesKernel`, for a package version. A range is of dates. */
 export function matchesFirmware(version: string, wanted: string): boolean {
   const [from = "", to] = wanted.split("..");
-  if (to === undefined) return isWithin(version, from) || isWithin(version.replace(/^\d+:/, ""), from);
+  if (to === undefined) return isWithin(version, from) || isWithin(withoutEpoch(version), from);
   const date = firmwareDate(version);
   return date !== null && date >= from && (to === "" || date <= to);
 }

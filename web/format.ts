@@ -18,10 +18,20 @@ export function formatNumber(value: number): string {
   );
 }
 
-/** `3,063 GB/s`. A metric whose unit is not known goes by its name, as in `41 tokens/s`. */
+/** The label of a chart's tick: `1.5K`. */
+export function formatTick(value: number): string {
+  return value.toLocaleString("en-US", { notation: "compact", maximumSignificantDigits: 3 });
+}
+
+/** `GB/s`. A metric whose unit is not known goes by its name, as in `tokens/s`. */
+export function unitOf(metric: string): string {
+  const unit = Object.entries(UNITS).find(([ending]) => `_${metric}`.endsWith(`_${ending}`))?.[1];
+  return unit ?? metric.replace(/_per_second$/, "/s").replaceAll("_", " ");
+}
+
+/** `3,063 GB/s`. */
 export function formatMetric(name: string, value: number): string {
-  const unit = Object.entries(UNITS).find(([ending]) => `_${name}`.endsWith(`_${ending}`))?.[1];
-  return `${formatNumber(value)} ${unit ?? name.replace(/_per_second$/, "/s").replaceAll("_", " ")}`;
+  return `${formatNumber(value)} ${unitOf(name)}`;
 }
 
 export function formatMetrics(metrics: Record<string, number>): string {
@@ -91,4 +101,9 @@ export function listSome(names: readonly string[], most = 4, separator = ", "): 
 export function findVariedParams(results: { params: Params }[]): string[] {
   const names = unique(results.flatMap(({ params }) => Object.keys(params)));
   return names.filter((name) => unique(results.flatMap(({ params }) => params[name] ?? [])).length > 1);
+}
+
+/** Prose at the even positions, and code at the odd ones. */
+export function splitCode(item: string): string[] {
+  return item.split(/`([^`\n]+)`/);
 }

@@ -2,8 +2,8 @@ import type { BundleDetail, BundleSummary, ResultBrief } from "../schema/api.ts"
 import { type Ballot, findAbstention, type Witness } from "../schema/ballot.ts";
 import type { Bundle } from "../schema/bundle.ts";
 import { type Cell, type CellName, placeResult, usedGpus } from "../schema/cell.ts";
-import { countBy, groupBy } from "../schema/collections.ts";
-import { STATUSES } from "../schema/result.ts";
+import { groupBy } from "../schema/collections.ts";
+import { countStatuses } from "../schema/result.ts";
 import { findPeaks, findSetAside, type Pool, type Reading } from "../schema/speed.ts";
 import { HARDWARE } from "./shipped.ts";
 
@@ -48,10 +48,7 @@ export function fileBundle({ id, payload }: Bundle, receivedAt: string): Filing 
   const summary = {
     ...{ id, submitter, origin, run, receivedAt },
     cells: cells.map(({ gpu, kernel, firmware }) => ({ gpu: gpu.id, name: gpu.name, kernel, firmware })),
-    counts: countBy(
-      STATUSES,
-      results.map(({ status }) => status),
-    ),
+    counts: countStatuses(results),
   };
   return { summary, detail: { ...summary, machine, tool, setup, results }, cells };
 }

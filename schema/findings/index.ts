@@ -1,7 +1,7 @@
-import { countBy, groupBy, unique } from "../collections.ts";
+import { groupBy, unique } from "../collections.ts";
 import { findProfile, type HardwareProfile } from "../hardware.ts";
 import { CONFIDENCE } from "../inference.ts";
-import { STATUSES, type Status } from "../result.ts";
+import { countStatuses, type Status } from "../result.ts";
 import type { LocalResult, Run } from "../run.ts";
 import { type Effect, findEffects } from "./effects.ts";
 import { findOutliers, type NodeRank, type Outlier, rankNodes } from "./nodes.ts";
@@ -68,8 +68,7 @@ export function gatherFindings(
     format: 1,
     confidence: CONFIDENCE,
     runs: runs.map(({ id, machine, suite, origin, startedAt, complete, results, setup }) => {
-      const statuses = results.map(({ status }) => status);
-      const [node, counts] = [machines.indexOf(machine) + 1, countBy(STATUSES, statuses)];
+      const [node, counts] = [machines.indexOf(machine) + 1, countStatuses(results)];
       const disturbed = results.filter(({ conditions }) => conditions?.throttled || conditions?.busy).length;
       const gpuNames = setup.gpus.map((gpu) => findProfile(gpu, hardware)?.name ?? null);
       return { id, node, suite: suite.name, origin, startedAt, complete, counts, disturbed, gpuNames, setup };

@@ -1,7 +1,8 @@
 import { groupBy } from "../collections.ts";
-import { centre, isTestable, median, relativeNoise, round } from "../inference.ts";
+import { centre, isTestable, relativeNoise, round } from "../inference.ts";
 import { betterDirection } from "../metrics.ts";
 import type { Run } from "../run.ts";
+import { median } from "../statistics.ts";
 import { countProcesses } from "./outcomes.ts";
 import type { Series, Subject } from "./series.ts";
 

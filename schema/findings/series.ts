@@ -1,9 +1,10 @@
 import { groupBy, recordKey } from "../collections.ts";
-import { centre, estimateRatio, isTestable, median, type Ratio, round } from "../inference.ts";
+import { centre, estimateRatio, isTestable, type Ratio, round } from "../inference.ts";
 import { betterDirection, type Direction } from "../metrics.ts";
 import { CPU_BACKEND, type Spread } from "../result.ts";
 import type { LocalResult, Run } from "../run.ts";
 import type { Setup } from "../setup.ts";
+import { median } from "../statistics.ts";
 
 type Conditions = Pick<
   LocalResult,

@@ -84,7 +84,7 @@ const LIMITS: Record<string, number[]> = {
   "A cell": [rolledUp.tiers],
   "`limit`": from("worker/queries", "MAX_PAGE", "MAX_EXPORT_PAGE"),
   "A page of a list": from("worker/store/scan", "MAX_PAGE_BYTES"),
-  "A matrix": from("worker/routes/pages-gpu", "USUAL_CELLS", "MAX_CELLS"),
+  "A matrix": from("worker/store/overview", "USUAL_CELLS", "MAX_CELLS"),
   "A matrix's columns": [constant("web/components/matrix.tsx", "MAX_COLUMNS")],
 };
 

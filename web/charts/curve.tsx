@@ -1,5 +1,6 @@
 import { scaleLinear, scaleLog } from "d3-scale";
 import type { Html } from "../components/layout.tsx";
+import { formatTick } from "../format.ts";
 
 export interface CurveChart {
   title: string;
@@ -31,7 +32,7 @@ export function Curve({ chart: { title, axes, legend, points } }: { chart: Curve
           <>
             <line class={tick === 0 ? "zero" : "grid"} x1="13%" x2="100%" y1={y(tick)} y2={y(tick)} />
             <text class="remark" x="12%" y={y(tick) + 4} text-anchor="end">
-              {tick.toLocaleString("en-US", { notation: "compact", maximumSignificantDigits: 3 })}
+              {formatTick(tick)}
             </text>
           </>
         ))}

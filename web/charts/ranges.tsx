@@ -1,5 +1,6 @@
 import { scaleLinear } from "d3-scale";
 import type { Html } from "../components/layout.tsx";
+import { formatTick } from "../format.ts";
 
 export interface RangeChart {
   title: string;
@@ -75,7 +76,7 @@ export function Ranges({ chart: { title, axis, legend, shape, rows } }: { chart:
         <line class="zero" x1={`${PLOT[0]}%`} x2={`${PLOT[1]}%`} y1={bottom + 2} y2={bottom + 2} />
         {ticks.map((tick) => (
           <text class="tick" x={x(tick)} y={bottom + 18}>
-            {tick.toLocaleString("en-US", { notation: "compact", maximumSignificantDigits: 3 })}
+            {formatTick(tick)}
           </text>
         ))}
         <text class="tick" x={`${(PLOT[0] + PLOT[1]) / 2}%`} y={bottom + 38}>

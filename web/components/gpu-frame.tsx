@@ -1,5 +1,8 @@
 import type { GpuSummary } from "../../schema/api.ts";
 import { plural } from "../format.ts";
+import type { Query } from "../links.ts";
+import type { Shipped } from "../shipped.ts";
+import type { Refusal } from "./filters.tsx";
 import { type Frame, type Html, Layout } from "./layout.tsx";
 
 export const TABS = {
@@ -10,6 +13,16 @@ export const TABS = {
   "/failures": "Failures",
   "/gaps": "Untested",
 };
+
+/** What every page of a GPU is given. `values` are the parameters of its URL. */
+export interface GpuProps {
+  gpu: GpuSummary;
+  values: Query;
+  refused: Refusal[];
+  /** The hub's address, for commands. */
+  origin: string;
+  shipped: Shipped;
+}
 
 /** What all the pages of one GPU share. */
 export function GpuFrame(props: { gpu: GpuSummary; tab?: keyof typeof TABS } & Partial<Frame>): Html {

@@ -1,6 +1,7 @@
 import { html } from "hono/html";
 import { type Child, createContext, useContext } from "hono/jsx";
 import type { JSX } from "hono/jsx/jsx-runtime";
+import { splitCode } from "../format.ts";
 
 export type Html = JSX.Element;
 
@@ -119,4 +120,9 @@ export function Facts({ facts }: { facts: [string, Child][] }): Html {
         ))}
     </dl>
   );
+}
+
+/** Text with `code` in it. */
+export function Prose({ text }: { text: string }): Html {
+  return <>{splitCode(text).map((part, at) => (at % 2 === 1 ? <code>{part}</code> : part))}</>;
 }

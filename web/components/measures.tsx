@@ -2,7 +2,7 @@ import type { ListedSpeed } from "../../schema/api.ts";
 import { compareText, groupBy, unique } from "../../schema/collections.ts";
 import { measureOf } from "../../schema/ranking.ts";
 import { compareVersions } from "../../schema/versions.ts";
-import { formatMetric, formatSize, plural } from "../format.ts";
+import { formatSize, plural, unitOf } from "../format.ts";
 import type { Html } from "./layout.tsx";
 
 const OPEN_UP_TO = 8;
@@ -74,7 +74,7 @@ function describeParams({ params }: ListedSpeed, names: string[]): string {
 
 /** Ends in `bus bandwidth in GB/s`, or in the unit alone where the metric's name says no more. */
 function describeRest({ workloadVersion, metric, devices, partition }: ListedSpeed): string {
-  const unit = formatMetric(metric, 0).slice(2);
+  const unit = unitOf(metric);
   const words = metric.split("_").slice(0, -1);
   return [
     devices > 1 && `${devices} GPUs`,

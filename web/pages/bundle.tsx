@@ -1,8 +1,8 @@
-import type { BundleDetail, ListedSpeed } from "../../schema/api.ts";
+import type { BundleDetail, FiledResult, ListedSpeed } from "../../schema/api.ts";
 import { ABSTENTIONS } from "../../schema/ballot.ts";
-import { countBy, describeRecord, groupBy, unique } from "../../schema/collections.ts";
+import { describeRecord, groupBy, unique } from "../../schema/collections.ts";
 import { subjectKey } from "../../schema/matrix.ts";
-import { STATUSES } from "../../schema/result.ts";
+import { countStatuses } from "../../schema/result.ts";
 import { SET_ASIDE } from "../../schema/speed.ts";
 import { findLikeSpeeds, findOwnPool } from "../../schema/standing.ts";
 import { leadingCell, StatusCounts } from "../components/bundle-list.tsx";
@@ -12,8 +12,6 @@ import { Mark } from "../components/marks.tsx";
 import { SetupFacts } from "../components/setup.tsx";
 import { describeSetup, findVariedParams, formatMetric, formatNumber, formatTime, plural } from "../format.ts";
 import { cellLink } from "../links.ts";
-
-type Filed = BundleDetail["results"][number];
 
 /** With more results, a bundle first shows a line for each workload and stack. */
 const OPEN_UP_TO = 24;
@@ -111,12 +109,12 @@ export function BundlePage(props: { bundle: BundleDetail; speeds: ListedSpeed[];
   );
 }
 
-function hasFailure(results: Filed[]): boolean {
+function hasFailure(results: FiledResult[]): boolean {
   return results.some(({ status }) => status !== "pass");
 }
 
 function ResultGroup(props: {
-  results: [Filed, ...Filed[]];
+  results: [FiledResult, ...FiledResult[]];
   name: string;
   speeds: ListedSpeed[];
   isOpen: boolean;
@@ -124,19 +122,13 @@ function ResultGroup(props: {
   const { results, name, speeds, isOpen } = props;
   const [{ workload, stack, stackVersion, observed }] = results;
   const varied = findVariedParams(results);
-  const pick = ({ params }: Filed, wanted: boolean): string =>
+  const pick = ({ params }: FiledResult, wanted: boolean): string =>
     describeRecord(Object.fromEntries(Object.entries(params).filter(([key]) => varied.includes(key) === wanted)));
   const title = `${workload} on ${stack}`;
   return (
     <details class="group" open={isOpen}>
       <summary>
-        <b>{title}</b> <span class="soft">{stackVersion}</span>{" "}
-        <StatusCounts
-          counts={countBy(
-            STATUSES,
-            results.map(({ status }) => status),
-          )}
-        />{" "}
+        <b>{title}</b> <span class="soft">{stackVersion}</span> <StatusCounts counts={countStatuses(results)} />{" "}
         <span class="soft">{unique(results.flatMap(({ failure }) => failure?.category ?? [])).join(", ")}</span>
       </summary>
       <small>{[pick(results[0], false), describeRecord(observed.versions)].filter(Boolean).join(" · ")}</small>
@@ -173,7 +165,7 @@ function ResultGroup(props: {
   );
 }
 
-function Outcome({ result, speeds }: { result: Filed; speeds: ListedSpeed[] }): Html {
+function Outcome({ result, speeds }: { result: FiledResult; speeds: ListedSpeed[] }): Html {
   const { failure, metrics, spread, setAside } = result;
   if (failure) {
     return (
@@ -203,7 +195,7 @@ function Outcome({ result, speeds }: { result: Filed; speeds: ListedSpeed[] }): 
 }
 
 /** Where a number stands among like machines. */
-function Standing(props: { result: Filed; metric: string; value: number; speeds: ListedSpeed[] }): Html | null {
+function Standing(props: { result: FiledResult; metric: string; value: number; speeds: ListedSpeed[] }): Html | null {
   const { result, metric, value, speeds } = props;
   const pool = findOwnPool(result, findLikeSpeeds(result, metric, speeds));
   if (!pool) return null;

@@ -2,16 +2,16 @@ import type { BundleSummary, CellVerdict, MatrixCell, Page } from "../../schema/
 import { describeRecord, groupBy, unique } from "../../schema/collections.ts";
 import { foldNightlies } from "../../schema/folding.ts";
 import { VERDICTS } from "../../schema/verdict.ts";
+import { AdvisoryCard, Fixes } from "../components/advisories.tsx";
 import { BundleList } from "../components/bundle-list.tsx";
 import { Command } from "../components/command.tsx";
-import { AdvisoryCard, Confidence, Fixes, Sources } from "../components/evidence.tsx";
-import { GpuFrame } from "../components/gpu-frame.tsx";
+import { Confidence, findWeakest, Sources } from "../components/evidence.tsx";
+import { GpuFrame, type GpuProps } from "../components/gpu-frame.tsx";
 import { type Html, Table } from "../components/layout.tsx";
 import { Mark, Shares } from "../components/marks.tsx";
 import { describeSetup, nameStack, plural } from "../format.ts";
 import { cellLink, link, listLinks } from "../links.ts";
 import { commandFor, type Shipped } from "../shipped.ts";
-import type { GpuProps } from "./gpu.tsx";
 
 export function CellPage(props: GpuProps & { cell: MatrixCell; bundles: Page<BundleSummary> }): Html {
   const { gpu, values, shipped, cell, bundles } = props;
@@ -112,9 +112,7 @@ function listRows(all: CellVerdict[]): Line[] {
   return foldNightlies(all)
     .flatMap((run) => {
       const versions = unique(run.flatMap(({ stackVersion }) => stackVersion ?? []));
-      const weakest = [...groupBy(run, ({ workload }) => workload).values()].map((same) =>
-        same.reduce((least, it) => (it.submitters < least.submitters ? it : least)),
-      );
+      const weakest = [...groupBy(run, ({ workload }) => workload).values()].map(findWeakest);
       const alike = groupBy(weakest, ({ workload: _, stackVersion: _version, ...rest }) => JSON.stringify(rest));
       return [...alike.values()].map((verdicts) => ({ verdicts, versions }));
     })

@@ -1,11 +1,10 @@
 import type { Change } from "../../schema/answers.ts";
 import type { Page } from "../../schema/api.ts";
 import { FIRMWARE, type Field, Filters, KERNEL, More, WORKLOAD } from "../components/filters.tsx";
-import { GpuFrame } from "../components/gpu-frame.tsx";
+import { GpuFrame, type GpuProps } from "../components/gpu-frame.tsx";
 import type { Html } from "../components/layout.tsx";
 import { groupSteps, StepCard } from "../components/steps.tsx";
 import { link, listLinks } from "../links.ts";
-import type { GpuProps } from "./gpu.tsx";
 
 const MAX_STEPS = 60;
 

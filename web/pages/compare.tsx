@@ -1,4 +1,4 @@
-import type { BundleDetail } from "../../schema/api.ts";
+import type { BundleDetail, FiledResult } from "../../schema/api.ts";
 import { describeRecord, groupBy, recordKey, unique } from "../../schema/collections.ts";
 import { findDifferences } from "../../schema/findings/setup.ts";
 import { leadingCell } from "../components/bundle-list.tsx";
@@ -10,7 +10,7 @@ import { link } from "../links.ts";
 
 const SIDES = ["A", "B"];
 
-type Sided = BundleDetail["results"][number] & { side: string; name: string | undefined };
+type Sided = FiledResult & { side: string; name: string | undefined };
 /** One case, as either bundle ran it. */
 type Pair = [Sided, ...Sided[]];
 

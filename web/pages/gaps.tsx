@@ -3,12 +3,11 @@ import { CHECKS } from "../../schema/catalogue.ts";
 import { groupBy, unique } from "../../schema/collections.ts";
 import { Command } from "../components/command.tsx";
 import { FIRMWARE, type Field, Filters, KERNEL, WORKLOAD } from "../components/filters.tsx";
-import { GpuFrame } from "../components/gpu-frame.tsx";
+import { GpuFrame, type GpuProps } from "../components/gpu-frame.tsx";
 import type { Html } from "../components/layout.tsx";
 import { describeSetup, plural } from "../format.ts";
 import { link, listLinks } from "../links.ts";
 import { commandFor } from "../shipped.ts";
-import type { GpuProps } from "./gpu.tsx";
 
 const REASONS: Record<Gap["reason"], string> = {
   untested: "Not tried on this setup",

@@ -1,38 +1,22 @@
-import type { BundleSummary, CellVerdict, GpuSummary, MatrixCell, Page } from "../../schema/api.ts";
+import type { BundleSummary, MatrixCell, Page } from "../../schema/api.ts";
 import type { Combination } from "../../schema/best.ts";
 import { CHECKS, listStacksFor } from "../../schema/catalogue.ts";
 import { unique } from "../../schema/collections.ts";
 import type { View } from "../../schema/folding.ts";
 import { readFirmware, readKernel } from "../../schema/typed-versions.ts";
+import { AdvisoryCard, AdvisorySection, listAdvisoriesFor } from "../components/advisories.tsx";
 import { BundleList } from "../components/bundle-list.tsx";
 import { Command } from "../components/command.tsx";
-import {
-  AdvisoryCard,
-  AdvisorySection,
-  Confidence,
-  describeConfidence,
-  listAdvisoriesFor,
-  Sources,
-} from "../components/evidence.tsx";
-import { EVIDENCE, FIRMWARE, type Field, Filters, KERNEL, More, type Refusal } from "../components/filters.tsx";
-import { GpuFrame } from "../components/gpu-frame.tsx";
+import { Confidence, describeConfidence, findWeakest, Sources } from "../components/evidence.tsx";
+import { EVIDENCE, FIRMWARE, type Field, Filters, KERNEL, More } from "../components/filters.tsx";
+import { GpuFrame, type GpuProps } from "../components/gpu-frame.tsx";
 import type { Html } from "../components/layout.tsx";
 import { Legend, Mark } from "../components/marks.tsx";
 import { Matrix } from "../components/matrix.tsx";
 import { type SeriesPart, SeriesStrip } from "../components/series.tsx";
 import { describeSetup, formatFirmware, nameStack, plural } from "../format.ts";
-import { cellLink, link, listLinks, type Query } from "../links.ts";
+import { cellLink, link, listLinks } from "../links.ts";
 import { commandFor, type Shipped } from "../shipped.ts";
-
-/** What every page of a GPU is given. `values` are the parameters of its URL. */
-export interface GpuProps {
-  gpu: GpuSummary;
-  values: Query;
-  refused: Refusal[];
-  /** The hub's address, for commands. */
-  origin: string;
-  shipped: Shipped;
-}
 
 interface MatrixPageProps extends GpuProps {
   matrix: Page<MatrixCell>;
@@ -177,10 +161,6 @@ function Unvisited({ gpu, origin, shipped }: GpuProps): Html {
 function describeCombination({ cell, verdicts }: Combination): string {
   const workloads = verdicts.map(({ workload }) => workload).join(", ");
   return `${nameStack(verdicts[0])} for ${workloads} on ${describeSetup(cell)} (${describeConfidence(findWeakest(verdicts))})`;
-}
-
-function findWeakest(verdicts: Combination["verdicts"]): CellVerdict {
-  return verdicts.reduce((least, it) => (it.submitters < least.submitters ? it : least));
 }
 
 function Recommended(props: { best: Combination; shipped: Shipped; isNarrowed: boolean }): Html {

@@ -1,6 +1,6 @@
 import { ABSTENTIONS } from "../../schema/ballot.ts";
 import { SET_ASIDE } from "../../schema/speed.ts";
-import { AdvisoryCard, Fixes } from "../components/evidence.tsx";
+import { AdvisoryCard, Fixes } from "../components/advisories.tsx";
 import { Facts, type Html, Layout } from "../components/layout.tsx";
 import { Legend } from "../components/marks.tsx";
 import { listLinks } from "../links.ts";
@@ -118,7 +118,7 @@ export function PrivacyPage(): Html {
       <div class="prose">
         <h1>Privacy</h1>
         <p class="lead">
-          Nothing leaves your machine until you upload. What you upload goes into the public domain (CC0 1.0).
+          No result leaves your machine until you upload. What you upload goes into the public domain (CC0 1.0).
         </p>
         <Facts
           facts={[

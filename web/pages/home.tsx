@@ -1,9 +1,9 @@
 import type { Change } from "../../schema/answers.ts";
 import type { BundleSummary, GpuSummary } from "../../schema/api.ts";
 import type { Combination } from "../../schema/best.ts";
+import { AdvisoryList } from "../components/advisories.tsx";
 import { BundleList } from "../components/bundle-list.tsx";
 import { Command } from "../components/command.tsx";
-import { AdvisoryList } from "../components/evidence.tsx";
 import { type Html, Layout } from "../components/layout.tsx";
 import { Mark } from "../components/marks.tsx";
 import { groupSteps, StepCard } from "../components/steps.tsx";

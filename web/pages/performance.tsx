@@ -8,14 +8,13 @@ import { Curve } from "../charts/curve.tsx";
 import { Ranges } from "../charts/ranges.tsx";
 import { Sources } from "../components/evidence.tsx";
 import { EVIDENCE, FIRMWARE, type Field, Filters, KERNEL, More } from "../components/filters.tsx";
-import { GpuFrame } from "../components/gpu-frame.tsx";
+import { GpuFrame, type GpuProps } from "../components/gpu-frame.tsx";
 import { type Html, Table } from "../components/layout.tsx";
 import { SYMBOLS } from "../components/marks.tsx";
 import { describeMeasure, Measures } from "../components/measures.tsx";
-import { describeSetup, formatFirmware, formatMetric, formatNumber, formatSize, plural } from "../format.ts";
+import { describeSetup, formatFirmware, formatMetric, formatNumber, formatSize, plural, unitOf } from "../format.ts";
 import { cellLink, link, listLinks } from "../links.ts";
 import { WORKLOADS } from "../shipped.ts";
-import type { GpuProps } from "./gpu.tsx";
 
 const MAX_BARS = 30;
 
@@ -122,7 +121,8 @@ function History({ followed, history }: { followed: ListedSpeed; history: Page<L
       </p>
       {shown.length > 1 ? (
         <Speeds
-          {...{ title: "Versions", speeds: shown }}
+          title="Versions"
+          speeds={shown}
           labelOf={({ kernel, stackVersion }) => [`Linux ${kernel}`, stackVersion].filter(Boolean).join(" · ")}
           headingOf={({ firmware }) => `Firmware ${formatFirmware(firmware)}`}
         />
@@ -164,7 +164,7 @@ function Speeds(props: {
     range: speed.submitters > 1 ? ([speed.q1, speed.q3] as [number, number]) : null,
     tone: warningOf?.(speed) ? ("bad" as const) : speed.origin === "measured" ? ("plain" as const) : ("faint" as const),
   }));
-  const axis = `${formatMetric(first.metric, 0).slice(2)}, ${first.lowerIsBetter ? "lower" : "higher"} is better`;
+  const axis = `${unitOf(first.metric)}, ${first.lowerIsBetter ? "lower" : "higher"} is better`;
   const legend = [
     `A bar is the median over submitters${rows.some(({ range }) => range) ? ", and a line their quartiles" : ""}.`,
     rows.some(({ tone }) => tone === "faint") && "Grey bars are published or imported.",

@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { groupBy } from "../../schema/collections.ts";
 import { Command } from "../components/command.tsx";
-import { Prose } from "../components/evidence.tsx";
-import { Facts, type Html, Layout } from "../components/layout.tsx";
+import { Facts, type Html, Layout, Prose } from "../components/layout.tsx";
 import { outline, Shape } from "../outline.ts";
 
 const Parameter = z.object({

@@ -21,11 +21,6 @@ export function cellText(cell: Cell): string {
   return typeof cell === "string" ? cell : cell.text;
 }
 
-/** Prose at the even positions, and code at the odd ones. */
-export function splitCode(item: string): string[] {
-  return item.split(/`([^`\n]+)`/);
-}
-
 /** How many rows a table shows, and how many tables a section shows. */
 export const LIMITS = { rows: 60, verdicts: 400, tables: 40 } as const;
 

@@ -3,9 +3,9 @@ import type { Flip } from "../../schema/findings/outcomes.ts";
 import { isMeasurable, type SpeedChange, type Subject } from "../../schema/findings/series.ts";
 import { CONFIDENCE } from "../../schema/inference.ts";
 import type { RangeChart, RangeRow } from "../charts/ranges.tsx";
-import { formatNumber, plural } from "../format.ts";
+import { formatMetric, formatNumber, plural } from "../format.ts";
 import { type Block, type Cell, describeEach, note, section, tabulate } from "./blocks.ts";
-import { describeCase, formatChange, formatInterval, formatValue, NEEDS_REPEATS, nameCases } from "./wording.ts";
+import { describeCase, formatChange, formatInterval, NEEDS_REPEATS, nameCases } from "./wording.ts";
 
 type Change = Subject & SpeedChange;
 
@@ -74,7 +74,7 @@ export function tabulateChanges(title: string, changes: readonly Change[]): Bloc
   const columns = {
     Case: own,
     Before: ({ before }: Change) => formatNumber(before.value),
-    After: ({ metric, after }: Change) => formatValue(metric, after.value),
+    After: ({ metric, after }: Change) => formatMetric(metric, after.value),
     Change: ({ ratio }: Change) => formatChange(ratio),
     [`${CONFIDENCE * 100}% interval`]: ({ interval }: Change) => formatInterval(interval),
     Verdict: ({ verdict }: Change): Cell => {

@@ -1,4 +1,5 @@
-import { type Block, cellText, type Document, splitCode } from "./blocks.ts";
+import { splitCode } from "../format.ts";
+import { type Block, cellText, type Document } from "./blocks.ts";
 
 /** Markdown with tables, as GitHub, Discourse and Reddit read it. */
 export function renderMarkdown({ title, blocks }: Document): string {

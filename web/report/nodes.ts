@@ -2,9 +2,9 @@ import { groupBy } from "../../schema/collections.ts";
 import type { Findings } from "../../schema/findings/index.ts";
 import { type NodeRank, OUTLIER_RULE } from "../../schema/findings/nodes.ts";
 import type { RangeChart } from "../charts/ranges.tsx";
-import { formatNumber, listSome, plural } from "../format.ts";
+import { formatMetric, formatNumber, listSome, plural } from "../format.ts";
 import { type Block, note, section, tabulate } from "./blocks.ts";
-import { describeCase, describeDevice, formatChange, formatValue } from "./wording.ts";
+import { describeCase, describeDevice, formatChange } from "./wording.ts";
 
 /** Calls each run by its node, and by its ID too where a node has several. */
 export function nameNodes({ runs }: Findings): (run: string) => string {
@@ -81,7 +81,7 @@ export function describeOutliers(findings: Findings): Block[] {
         tone: own[0].verdict === "slower" ? "bad" : "warn",
       }),
       Furthest: ([{ metric, value, median }]) =>
-        `${formatChange(value / median)}: ${formatValue(metric, value)} against ${formatNumber(median)}`,
+        `${formatChange(value / median)}: ${formatMetric(metric, value)} against ${formatNumber(median)}`,
       Case: ([worst]) => describeCase({ ...worst, devices: [] }),
     }),
     ...note(outliers.length > 0 ? rule : runs.length > 1 && `None. ${rule}`),

@@ -1,9 +1,9 @@
 import { raw } from "hono/html";
 import chartStyle from "../charts/charts.css";
 import { Ranges } from "../charts/ranges.tsx";
-import { Facts, type Html, Table } from "../components/layout.tsx";
+import { Facts, type Html, Prose, Table } from "../components/layout.tsx";
 import siteStyle from "../style.css";
-import { type Block, cellText, type Document, splitCode } from "./blocks.ts";
+import { type Block, cellText, type Document } from "./blocks.ts";
 import reportStyle from "./report.css";
 
 /** One file that needs nothing else. Its policy forbids every request and script. */
@@ -53,7 +53,9 @@ function Part({ block, index }: { block: Block; index: number }): Html {
       return (
         <ul>
           {block.items.map((item) => (
-            <li>{splitCode(item).map((text, at) => (at % 2 === 1 ? <code>{text}</code> : text))}</li>
+            <li>
+              <Prose text={item} />
+            </li>
           ))}
         </ul>
       );

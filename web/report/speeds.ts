@@ -2,9 +2,9 @@ import { groupBy, unique } from "../../schema/collections.ts";
 import type { Ranking } from "../../schema/findings/ranking.ts";
 import type { Speed } from "../../schema/findings/series.ts";
 import type { RangeChart, RangeRow } from "../charts/ranges.tsx";
-import { formatNumber, listSome } from "../format.ts";
+import { formatMetric, formatNumber, listSome } from "../format.ts";
 import { type Block, type Cell, describeEach, LIMITS, note, section, tabulate } from "./blocks.ts";
-import { describeAxis, formatChange, formatInterval, formatValue, NEEDS_REPEATS, nameCases } from "./wording.ts";
+import { describeAxis, formatChange, formatInterval, NEEDS_REPEATS, nameCases } from "./wording.ts";
 
 /** A table and a chart for each workload, metric and device. */
 export function describeSpeeds(speeds: readonly Ranking[]): Block[] {
@@ -66,7 +66,7 @@ function describeGroup(rankings: [Ranking, ...Ranking[]]): Block[] {
   const columns = {
     Case: name,
     Stack: ({ speed }: Entry) => (isContest ? speed.stack : ""),
-    Result: ({ speed }: Entry) => formatValue(metric, speed.value),
+    Result: ({ speed }: Entry) => formatMetric(metric, speed.value),
     Spread: ({ speed }: Entry) => rangeOf(speed)?.map(formatNumber).join(" to ") ?? "",
     Repeats: ({ speed }: Entry) => String(speed.repeats.length),
     Lead: verdict,

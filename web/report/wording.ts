@@ -2,7 +2,7 @@ import { describeRecord, unique } from "../../schema/collections.ts";
 import type { Subject } from "../../schema/findings/series.ts";
 import { betterDirection } from "../../schema/metrics.ts";
 import { CPU_BACKEND, type Params } from "../../schema/result.ts";
-import { formatMetric, formatNumber } from "../format.ts";
+import { unitOf } from "../format.ts";
 
 export const NEEDS_REPEATS =
   'One repeat cannot show noise, so the answer is "cannot tell". Set "repeats: 5" in the suite.';
@@ -19,15 +19,6 @@ export function formatChange(ratio: number | null): string {
 
 export function formatInterval(interval: [number, number] | null): string {
   return interval ? interval.map(formatChange).join(" to ") : "";
-}
-
-/** `GB/s`, or the metric's own name where its unit is not known. */
-function unitOf(metric: string): string {
-  return formatMetric(metric, 0).slice(2);
-}
-
-export function formatValue(metric: string, value: number): string {
-  return `${formatNumber(value)} ${unitOf(metric)}`;
 }
 
 export function describeAxis(metric: string): string {

@@ -1,9 +1,10 @@
 import charts from "../charts/charts.css";
 import shared from "../style.css";
 import forms from "./forms.css";
+import frame from "./frame.css";
 import matrix from "./matrix.css";
 import pages from "./pages.css";
 import widths from "./widths.css";
 
 /** The site's style sheet. Later parts override earlier ones. */
-export const STYLE = [shared, charts, pages, forms, matrix, widths].join("");
+export const STYLE = [shared, frame, charts, pages, forms, matrix, widths].join("");

@@ -11,7 +11,8 @@ import { HubError } from "../problems.ts";
 import { ExportQuery, NoQuery } from "../queries.ts";
 import { clearIndex } from "../store/record.ts";
 import { settle } from "../store/settle.ts";
-import { api, content, defineRoute, parseInput } from "./define.ts";
+import { api, content, defineRoute } from "./define.ts";
+import { parseInput } from "./parse.ts";
 import { answerExport, EXPORT_RESPONSES } from "./record.ts";
 
 api.openAPIRegistry.registerComponent("securitySchemes", "operator", { type: "http", scheme: "bearer" });

@@ -2,10 +2,10 @@ import { z } from "zod";
 import { version } from "../../package.json";
 import { Health } from "../../schema/api.ts";
 import { BUNDLE_FORMAT } from "../../schema/bundle.ts";
-import { HubError } from "../problems.ts";
+import { HubError, PROBLEMS } from "../problems.ts";
 import { NoQuery } from "../queries.ts";
 import { isSettled } from "../store/settle.ts";
-import { API_PATH, api, content, defineRoute, ERROR_CODES } from "./define.ts";
+import { API_PATH, api, content, defineRoute } from "./define.ts";
 import "./record.ts";
 import "./matrix.ts";
 import "./answers.ts";
@@ -33,6 +33,11 @@ defineRoute(
     return context.json(health, 200, { "cache-control": "no-store" });
   },
 );
+
+/** For those who have the OpenAPI document alone. */
+const ERROR_CODES = Object.entries(PROBLEMS)
+  .map(([code, [status]]) => `\`${code}\` (${status})`)
+  .join(", ");
 
 let document: string | undefined;
 

@@ -1,12 +1,12 @@
 import { OpenAPIHono, type RouteConfig } from "@hono/zod-openapi";
-import { stringify } from "csv-stringify/browser/esm/sync";
 import type { Context } from "hono";
 import { z } from "zod";
 import { type Page, Problem, pageOf } from "../../schema/api.ts";
 import { mapValues } from "../../schema/collections.ts";
 import type { Environment, Store } from "../environment.ts";
-import { HubError, PROBLEMS } from "../problems.ts";
 import { isSettled, trySettle } from "../store/settle.ts";
+import { toCsv } from "./csv.ts";
+import { parseInput, parseQuery } from "./parse.ts";
 
 export const API_PATH = "/api/v1";
 
@@ -25,11 +25,6 @@ export function content(
 }
 
 const PROBLEM = content("An RFC 9457 problem, with a stable `code`.", Problem, "application/problem+json");
-
-/** For those who have the OpenAPI document alone. */
-export const ERROR_CODES = Object.entries(PROBLEMS)
-  .map(([code, [status]]) => `\`${code}\` (${status})`)
-  .join(", ");
 
 /** What a parameter means in every route, unless its own schema says more. */
 const MEANINGS: Record<string, string> = {
@@ -60,7 +55,7 @@ function nameOperation(method: string, path: string): string {
   return method + path.replace(/[{}]/g, "").replace(/[/.](\w)/g, (_, initial: string) => initial.toUpperCase());
 }
 
-export const NEXT_PAGE = {
+const NEXT_PAGE = {
   Link: { description: 'The next page, as `<path>; rel="next"`, where there is one.', schema: { type: "string" } },
 } as const;
 
@@ -121,17 +116,6 @@ export function defineList<Query extends z.ZodObject, Item extends z.ZodType<obj
   });
 }
 
-export function toCsv(rows: object[], columns: string, headers: Record<string, string> = {}): Response {
-  // A spreadsheet would run a submitter's text that starts like a formula.
-  const text = stringify(rows, {
-    header: true,
-    columns: columns.split(" "),
-    escape_formulas: true,
-    cast: { boolean: String },
-  });
-  return new Response(text, { headers: { ...headers, "content-type": "text/csv; charset=utf-8" } });
-}
-
 /** The store, once whatever a failed or outrun request left pending has been counted. */
 export async function settled({ var: { store } }: HubContext, rounds?: number): Promise<Store> {
   if (!(await isSettled(store.db))) await trySettle(store.db, rounds);
@@ -143,26 +127,4 @@ export function linkToNext(context: HubContext, next: string | null): Record<str
   const url = new URL(context.req.url);
   url.searchParams.set("cursor", next);
   return { link: `<${url.pathname}${url.search}>; rel="next"` };
-}
-
-export function parseQuery<Query extends z.ZodType>(schema: Query, url: string): z.infer<Query> {
-  const { searchParams } = new URL(url);
-  const repeated = [...searchParams.keys()].find((name, place, names) => place < 100 && names.indexOf(name) < place);
-  if (repeated) throw new HubError("bad-parameter", `${repeated.slice(0, 100)}: expected once, but it is repeated`);
-  // No value holds a space, and a + in a version that was not escaped arrives as one.
-  return parseInput(
-    schema,
-    Object.fromEntries([...searchParams].map(([name, value]) => [name, value.replaceAll(" ", "+")])),
-  );
-}
-
-export function parseInput<Input extends z.ZodType>(schema: Input, input: unknown): z.infer<Input> {
-  const parsed = schema.safeParse(input);
-  if (parsed.success) return parsed.data;
-  const errors = parsed.error.issues.slice(0, 20).map(({ path, message, code }) => {
-    const said = [...path, message.slice(0, 200)].join(": ");
-    if (code !== "unrecognized_keys" || !(schema instanceof z.ZodObject)) return said;
-    return `${said}. This route takes ${Object.keys(schema.shape).join(", ") || "no parameter"}`;
-  });
-  throw new HubError("bad-parameter", errors.join("; "), { errors });
 }

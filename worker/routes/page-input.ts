@@ -8,7 +8,8 @@ import type { Query } from "../../web/links.ts";
 import type { Shipped } from "../../web/shipped.ts";
 import type { Environment, Store } from "../environment.ts";
 import { ADVISORIES, CATALOGUE, CATEGORIES, HARDWARE } from "../shipped.ts";
-import { parseInput, settled } from "./define.ts";
+import { settled } from "./define.ts";
+import { parseInput } from "./parse.ts";
 
 export const SHIPPED: Shipped = { ...CATALOGUE, advisories: ADVISORIES, categories: CATEGORIES };
 

@@ -1,44 +1,32 @@
 import { type Context, Hono } from "hono";
 import { z } from "zod";
-import type { Page, Subject } from "../../schema/api.ts";
-import { findBest } from "../../schema/best.ts";
-import type { CellName } from "../../schema/cell.ts";
-import { isNightly } from "../../schema/folding.ts";
-import { viewCell } from "../../schema/matrix.ts";
-import { rankSpeeds } from "../../schema/ranking.ts";
+import type { CheckAnswer } from "../../schema/answers.ts";
 import { readFirmware, readKernel } from "../../schema/typed-versions.ts";
-import { firmwareDate, kernelSeries } from "../../schema/versions.ts";
+import type { GpuProps } from "../../web/components/gpu-frame.tsx";
 import { CellPage } from "../../web/pages/cell.tsx";
 import { ChangesPage } from "../../web/pages/changes.tsx";
 import { CheckPage } from "../../web/pages/check.tsx";
 import { FailuresPage } from "../../web/pages/failures.tsx";
 import { GapsPage } from "../../web/pages/gaps.tsx";
-import { GpuPage, type GpuProps } from "../../web/pages/gpu.tsx";
+import { GpuPage } from "../../web/pages/gpu.tsx";
 import { PerformancePage } from "../../web/pages/performance.tsx";
 import type { Environment, Store } from "../environment.ts";
 import { HubError } from "../problems.ts";
 import { ChangeQuery, CheckQuery, MAX_PAGE, MatrixQuery, SetupQuery } from "../queries.ts";
 import { listBundles } from "../store/bundles.ts";
-import { listCells, listSeries, loadCells, scanCells } from "../store/cells.ts";
+import { listCells } from "../store/cells.ts";
 import { listChanges } from "../store/changes.ts";
 import { listGpus } from "../store/gpus.ts";
-import { cellKey, cellOf } from "../store/keys.ts";
-import { listTestedStacks, loadDigests } from "../store/newest.ts";
-import { MAX_PAGE_BYTES, toCursor } from "../store/scan.ts";
-import { listSpeeds } from "../store/speeds.ts";
+import { completeSetup, listTestedStacks } from "../store/newest.ts";
+import { loadOverview, MAX_CELLS } from "../store/overview.ts";
+import { loadRanking } from "../store/ranking.ts";
 import { answerCheck, listGaps } from "./answers.ts";
-import { parseInput, toCsv } from "./define.ts";
+import { toCsv } from "./csv.ts";
 import { openStore, PROFILED, readFilters, SHIPPED, show, wantsCsv } from "./page-input.ts";
+import { parseInput } from "./parse.ts";
 
 /** Under /gpus. */
 export const gpuPages = new Hono<Environment>();
-
-/** As many as keep a page within 5,000 rows read, whatever its filters. */
-const MAX_CELLS = 850;
-const USUAL_CELLS = 200;
-const SPEEDS = { limit: 200, maxPools: 1000 };
-/** How many of a nightly's dates in one cell are followed across kernels. */
-const FOLLOWED_DATES = 3;
 
 const EvidenceForm = MatrixQuery.pick({ stack: true, workload: true, origin: true, trust: true });
 const ListForm = MatrixQuery.pick({ workload: true, kernel: true, firmware: true, cursor: true });
@@ -76,51 +64,8 @@ gpuPages.get("/:id", async (context) => {
   const { store, query, props } = await open(context, MatrixForm);
   const { view: _view, fold: _fold, ...narrowing } = props.values;
   const isWhole = Object.keys(narrowing).length === 0;
-  // With no filter to thin them, the busiest GPU's cells hold 30,000 verdicts, which nobody reads on one page.
-  const isThinned = query.stack || query.workload || query.view === "firmware-stack";
-  const [found, recent, digests] = await Promise.all([
-    listCells(store, { ...query, limit: isThinned ? MAX_CELLS : USUAL_CELLS, maxBytes: MAX_PAGE_BYTES }),
-    listBundles(store, { gpu: query.gpu, limit: 5 }),
-    isWhole ? loadDigests(store, [query.gpu]) : undefined,
-  ]);
-  const matrix = keepWhole(found, ({ kernel }) => kernel);
-  const series = isWhole && matrix.next ? (await listSeries(store, query)).items : matrix.items;
-  // The home page chooses from the same candidates, so the two agree.
-  const usual = findBest({ ...SHIPPED, cells: digests?.get(query.gpu)?.candidates ?? [] });
-  const best = usual ?? findBest({ ...SHIPPED, cells: matrix.items });
-  const isNarrowed = !usual && (!digests || matrix.next !== null);
-  return show(
-    context,
-    GpuPage({ ...props, matrix, series, best, isNarrowed, view: query.view, bundles: recent.items }),
-  );
+  return show(context, GpuPage({ ...props, ...(await loadOverview(store, query, isWhole)), view: query.view }));
 });
-
-/**
- * Ends a page before a group that it would cut in two: a kernel's other firmware would show as untested, and a ranking
- * would lack stacks. `isCut` where the one group is larger than a page.
- */
-function keepWhole<Item extends CellName>(
-  page: Page<Item>,
-  groupOf: (item: Item) => string,
-): Page<Item> & { isCut: boolean } {
-  const end = page.items.at(-1);
-  if (!page.next || !end) return { ...page, isCut: false };
-  const items = page.items.filter((item) => groupOf(item) !== groupOf(end));
-  const last = items.at(-1);
-  return last ? { items, next: toCursor(cellKey(last)), isCut: false } : { ...page, isCut: true };
-}
-
-/** Passes the first `most` dates of a nightly in each cell, since its many dates would crowd out all else. */
-function limitDates(most: number): (subject: CellName & Subject) => boolean {
-  const seen = new Map<string, number>();
-  return ({ kernel, firmware, stack, stackVersion, workload }) => {
-    if (!isNightly(stackVersion)) return true;
-    const key = `${kernel} ${firmware} ${stack} ${workload}`;
-    const count = (seen.get(key) ?? 0) + 1;
-    seen.set(key, count);
-    return count <= most;
-  };
-}
 
 gpuPages.get("/:id/cells/:kernel/:firmware", async (context) => {
   const { store, query, props } = await open(context, EvidenceForm);
@@ -138,38 +83,14 @@ gpuPages.get("/:id/cells/:kernel/:firmware", async (context) => {
 
 gpuPages.get("/:id/performance", async (context) => {
   const { store, query, props } = await open(context, SpeedForm);
-  const found = await listSpeeds(store, { ...query, ...SPEEDS, stack: undefined, isWanted: limitDates(1) });
-  const { items, next, isCut } = keepWhole(found, cellKey);
-  const { ranked } = rankSpeeds(items, query.measure);
-  const own = ranked.filter(({ stack }) => stack === (query.stack ?? ranked[0]?.stack));
-  const followed = own.find(({ settings }) => Object.keys(settings).length === 0) ?? own[0] ?? ranked[0];
-  const { stack, workload, metric } = followed ?? {};
-  const isWanted = query.kernel ? undefined : limitDates(FOLLOWED_DATES);
-  const history = followed
-    ? await listSpeeds(store, { ...query, ...SPEEDS, stack, workload, metric, isWanted })
-    : { items, next };
-  const [cell] = followed ? await loadCells(store, [cellKey(followed)]) : [];
-  const verdicts = cell ? viewCell(cell, {}, []).verdicts : [];
-  return show(context, PerformancePage({ ...props, speeds: items, ranked, verdicts, next, isCut, followed, history }));
+  return show(context, PerformancePage({ ...props, ...(await loadRanking(store, query)) }));
 });
 
 gpuPages.get("/:id/check", async (context) => {
   const { store, query, props } = await open(context, CheckForm, PASTED);
   const isAsked = (query.kernel || query.firmware) && props.refused.length === 0;
   const answer = isAsked ? await answerCheck(store, query) : null;
-  if (answer && wantsCsv(context)) {
-    // An advisory can be the whole reason for an outcome, so it has rows too.
-    const advised = Object.entries(answer.advisories).flatMap(([change, all]) =>
-      all.flatMap(({ id, affected }) =>
-        (affected.length > 0 ? affected : [""]).map((stack) => ({
-          stack,
-          outcome: `advisory-${change}`,
-          advisory: id,
-        })),
-      ),
-    );
-    return toCsv([...advised, ...answer.findings], CHECK_COLUMNS);
-  }
+  if (answer && wantsCsv(context)) return toCsv(listCheckRows(answer), CHECK_COLUMNS);
   return show(context, CheckPage({ ...props, answer }));
 });
 
@@ -186,19 +107,20 @@ gpuPages.get("/:id/failures", async (context) => {
 
 gpuPages.get("/:id/gaps", async (context) => {
   const { store, query, props } = await open(context, GapForm, PASTED);
-  // A gap is a gap in one setup, so the newest tested one stands in for what is not given.
-  const { rows } = await scanCells(store, {
-    gpu: query.gpu,
-    kernel: query.kernel,
-    firmware: query.firmware,
-    limit: 20,
-  });
-  const tested = rows.map(({ key }) => cellOf(key)).filter(({ kernel }) => kernelSeries(kernel) !== null);
-  const newest = tested.find(({ firmware }) => firmwareDate(firmware) !== null);
-  const setup = { kernel: query.kernel ?? (newest ?? tested[0])?.kernel, firmware: query.firmware ?? newest?.firmware };
+  const setup = await completeSetup(store, query);
   const [{ items }, testedStacks] = await Promise.all([
     listGaps(store, { ...query, ...setup }),
     listTestedStacks(store, query.gpu, MAX_CELLS),
   ]);
   return show(context, GapsPage({ ...props, gaps: items, setup, testedStacks }));
 });
+
+/** An advisory can be the whole reason for an outcome, so it has rows too. */
+function listCheckRows({ advisories, findings }: CheckAnswer): object[] {
+  const advised = Object.entries(advisories).flatMap(([change, all]) =>
+    all.flatMap(({ id, affected }) =>
+      (affected.length > 0 ? affected : [""]).map((stack) => ({ stack, outcome: `advisory-${change}`, advisory: id })),
+    ),
+  );
+  return [...advised, ...findings];
+}

@@ -3,7 +3,6 @@ import { html } from "hono/html";
 import { trimTrailingSlash } from "hono/trailing-slash";
 import { z } from "zod";
 import type { BundleDetail, GpuSummary, Subject } from "../../schema/api.ts";
-import { findBest } from "../../schema/best.ts";
 import { compareText } from "../../schema/collections.ts";
 import { Sha256 } from "../../schema/identifiers.ts";
 import { subjectKey } from "../../schema/matrix.ts";
@@ -28,11 +27,14 @@ import { HARDWARE } from "../shipped.ts";
 import { getBundle, listBundles } from "../store/bundles.ts";
 import { listGpus } from "../store/gpus.ts";
 import { listRecentBreakages, loadDigests, MAX_MODELS } from "../store/newest.ts";
+import { findBestOf } from "../store/overview.ts";
 import { listSpeeds } from "../store/speeds.ts";
 import { describeApi } from "./api.ts";
-import { API_PATH, parseInput, toCsv } from "./define.ts";
+import { toCsv } from "./csv.ts";
+import { API_PATH } from "./define.ts";
 import { openStore, PROFILED, readForm, SHIPPED, show, wantsCsv } from "./page-input.ts";
 import { gpuPages } from "./pages-gpu.ts";
+import { parseInput } from "./parse.ts";
 
 export const pages = new Hono<Environment>();
 
@@ -68,7 +70,7 @@ pages.get("/", async (context) => {
     store,
     gpus.slice(0, MAX_MODELS).map(({ id }) => id),
   );
-  const bests = new Map([...digests].map(([id, { candidates }]) => [id, findBest({ ...SHIPPED, cells: candidates })]));
+  const bests = new Map([...digests].map(([id, { candidates }]) => [id, findBestOf(candidates)]));
   const breakages = await listRecentBreakages(store, digests.values());
   const { origin } = new URL(context.req.url);
   return show(

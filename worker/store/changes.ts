@@ -1,10 +1,9 @@
 import { desc, inArray, sql } from "drizzle-orm";
 import type { Change } from "../../schema/answers.ts";
 import type { MatrixCell, Page } from "../../schema/api.ts";
-import { rankTier } from "../../schema/ballot.ts";
 import { compareChanges, findSpeedChanges, findVerdictChanges, weighChange } from "../../schema/changes.ts";
 import { unique } from "../../schema/collections.ts";
-import { matchesEvidence, subjectKey, viewCell } from "../../schema/matrix.ts";
+import { matchesWitness, subjectKey, viewCell } from "../../schema/matrix.ts";
 import type { Store } from "../environment.ts";
 import type { ChangeQuery } from "../queries.ts";
 import { loadCells, scanCells } from "./cells.ts";
@@ -80,7 +79,7 @@ export async function weighChanges({ db }: Store, changes: Change[]): Promise<Ch
 }
 
 /** Speeds are compared for the stacks and workloads that have a verdict in a cell. */
-async function findSpeeds({ db }: Store, cells: MatrixCell[], { axis, origin, trust }: ChangeQuery): Promise<Change[]> {
+async function findSpeeds({ db }: Store, cells: MatrixCell[], query: ChangeQuery): Promise<Change[]> {
   const keys = cells.flatMap((cell) => cell.verdicts.map((verdict) => `${cellKey(cell)} ${subjectKey(verdict)}`));
   const isWanted = sql`${inArray(subjects.key, listOf(keys.slice(0, MAX_SPEED_SUBJECTS)))} and bytes <= ${MAX_SUBJECT_BYTES}`;
   const rows = await read(
@@ -94,9 +93,7 @@ async function findSpeeds({ db }: Store, cells: MatrixCell[], { axis, origin, tr
   const points = rows.map(({ key, readings }) => ({
     ...cellOf(key),
     ...subjectOf(key),
-    readings: unpack(readings).filter((it) =>
-      matchesEvidence({ ...it, trusted: rankTier(it) === 0 }, { origin, trust }),
-    ),
+    readings: unpack(readings).filter((it) => matchesWitness(it, query)),
   }));
-  return findSpeedChanges(points, axis);
+  return findSpeedChanges(points, query.axis);
 }

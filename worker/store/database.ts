@@ -33,6 +33,14 @@ export async function read<Query extends Statement>(db: Database, query: Query):
   return (await db.batch([query]))[0];
 }
 
+/** Like queries in one batch, which D1 refuses when it is empty. */
+export async function readEach<Query extends Statement>(
+  db: Database,
+  [first, ...rest]: Query[],
+): Promise<Query["_"]["result"][]> {
+  return first ? [...(await db.batch([first, ...rest]))] : [];
+}
+
 /** All of them or none. */
 export async function write(db: Database, [first, ...rest]: Statement[]): Promise<void> {
   if (first) await db.batch([first, ...rest]);

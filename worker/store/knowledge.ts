@@ -1,7 +1,13 @@
 import { and, asc, desc, type SQL, sql } from "drizzle-orm";
 import type { Situation } from "../../schema/advisory.ts";
-import { groupBy, unique } from "../../schema/collections.ts";
-import { completeKernel, firmwareDistance, type Knowledge, kernelDistance } from "../../schema/evidence.ts";
+import { compareText, groupBy, unique } from "../../schema/collections.ts";
+import {
+  addDistances,
+  completeKernel,
+  firmwareDistance,
+  type Knowledge,
+  kernelDistance,
+} from "../../schema/evidence.ts";
 import { isGfx } from "../../schema/hardware.ts";
 import { type EvidenceFilter, viewCell } from "../../schema/matrix.ts";
 import { kernelSeries, sortableKernel } from "../../schema/versions.ts";
@@ -9,6 +15,7 @@ import type { Store } from "../environment.ts";
 import { HubError } from "../problems.ts";
 import { ADVISORIES, CATALOGUE, HARDWARE } from "../shipped.ts";
 import { loadCells } from "./cells.ts";
+import { readEach } from "./database.ts";
 import { listGpus } from "./gpus.ts";
 import { cellOf, gpuPrefix, LAST, within } from "./keys.ts";
 import { publishedCells } from "./published.ts";
@@ -52,8 +59,7 @@ export async function loadKnowledge(
       ),
     );
   });
-  const [first, ...rest] = windows;
-  const found = first ? (await db.batch([first, ...rest])).flat() : [];
+  const found = (await readEach(db, windows)).flat();
   const near = [...groupBy(found, ({ key }) => key).values()].map(([row]) => ({ ...row, ...cellOf(row.key) }));
   let bytes = 0;
   const chosen = unique(
@@ -81,11 +87,7 @@ function chooseNearest<Row extends { key: string; kernel: string; firmware: stri
       const kernel = kernelDistance(row.kernel, situation.kernel) ?? FAR;
       return { row, kernel, firmware: firmwareDistance(row.firmware, situation.firmware) ?? FAR / 10 };
     })
-    .sort(
-      (left, right) =>
-        left.kernel + left.firmware / 7 - (right.kernel + right.firmware / 7) ||
-        (left.row.key < right.row.key ? 1 : -1),
-    );
+    .sort((left, right) => addDistances(left) - addDistances(right) || compareText(right.row.key, left.row.key));
   const own = ranked.filter(({ kernel }) => kernel < FAR);
   const otherFirmware = own.filter(({ firmware }) => firmware > 0).sort((left, right) => left.kernel - right.kernel);
   const others = [

@@ -4,12 +4,14 @@ import type { MatrixCell } from "../../schema/api.ts";
 import { compareChanges, findVerdictChanges } from "../../schema/changes.ts";
 import { compareText, groupBy, unique } from "../../schema/collections.ts";
 import { viewCell } from "../../schema/matrix.ts";
+import { firmwareDate, kernelSeries } from "../../schema/versions.ts";
 import type { Store } from "../environment.ts";
+import type { SetupQuery } from "../queries.ts";
 import { ADVISORIES } from "../shipped.ts";
-import { loadCells } from "./cells.ts";
+import { loadCells, scanCells } from "./cells.ts";
 import { weighChanges } from "./changes.ts";
-import { read } from "./database.ts";
-import { cellKey, gpuPrefix, under, within } from "./keys.ts";
+import { read, readEach } from "./database.ts";
+import { cellKey, cellOf, gpuPrefix, under, within } from "./keys.ts";
 import { publishedCells } from "./published.ts";
 import { MAX_PAGE_BYTES } from "./scan.ts";
 import { cells } from "./tables.ts";
@@ -52,11 +54,8 @@ export async function loadDigests(store: Store, models: string[]): Promise<Map<s
       .where(and(within(cells.key, under(gpuPrefix(model))), only))
       .orderBy(desc(cells.key))
       .limit(count);
-  const [first, ...rest] = models.flatMap((it) => [
-    select(it, undefined, WINDOW),
-    select(it, sql`trusted = 1`, EACH.trusted),
-  ]);
-  const found = first ? await db.batch([first, ...rest]) : [];
+  const windows = models.flatMap((it) => [select(it, undefined, WINDOW), select(it, sql`trusted = 1`, EACH.trusted)]);
+  const found = await readEach(db, windows);
   const choices = models.map((model, place) => {
     const shipped = [...publishedCells(policy).keys()].filter((key) => key.startsWith(gpuPrefix(model)));
     return { model, ...choose(found[2 * place] ?? [], found[2 * place + 1] ?? [], shipped) };
@@ -116,4 +115,15 @@ export async function listTestedStacks({ db, policy }: Store, model: string, cou
     ...rows.flatMap(({ tags }) => tags.match(/(?<= stac=)\S+/g) ?? []),
     ...shipped.flatMap(({ tiers }) => tiers.map(({ stack }) => stack)),
   ]);
+}
+
+/** A gap is a gap in one setup, so the newest tested one stands in for what is not given. */
+export async function completeSetup(
+  store: Store,
+  { gpu, kernel, firmware }: SetupQuery,
+): Promise<Pick<SetupQuery, "kernel" | "firmware">> {
+  const { rows } = await scanCells(store, { gpu, kernel, firmware, limit: 20 });
+  const tested = rows.map(({ key }) => cellOf(key)).filter((cell) => kernelSeries(cell.kernel) !== null);
+  const newest = tested.find((cell) => firmwareDate(cell.firmware) !== null);
+  return { kernel: kernel ?? (newest ?? tested[0])?.kernel, firmware: firmware ?? newest?.firmware };
 }

@@ -9,7 +9,7 @@ import { type Database, listOf, read, type Statement, violates, write } from "./
 import { cellKey, gfxOf, toTags } from "./keys.ts";
 import { pack } from "./packing.ts";
 import { raiseRevision } from "./settle.ts";
-import { CELLS_PER_BUNDLE, cells, evidence, gpus, record, subjects } from "./tables.ts";
+import { BUNDLE_SEQ, CELLS_PER_BUNDLE, cells, evidence, gpus, record, subjects } from "./tables.ts";
 
 // Each function here is one atomic batch. It leaves evidence pending, for `settle` to count.
 
@@ -95,7 +95,7 @@ export async function indexDecision(
   value: string,
 ): Promise<void> {
   const submitter = sql`evidence.submitter`;
-  const bundle = sql`(select r.id from record r where r.seq = evidence.id / ${sql.raw(String(CELLS_PER_BUNDLE))})`;
+  const bundle = sql`(select r.id from record r where r.seq = ${BUNDLE_SEQ})`;
   await write(db, [
     db.delete(record).where(and(eq(record.id, id), eq(record.type, type))),
     db.insert(record).values({ type, id, value }),

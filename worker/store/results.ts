@@ -12,7 +12,7 @@ import { cellKey, cellOf, hasTags, isIn, rangeOf } from "./keys.ts";
 import { unpack } from "./packing.ts";
 import type { EvidenceRow } from "./roll-up.ts";
 import { type Scan, scan, toCursor } from "./scan.ts";
-import { CELLS_PER_BUNDLE, evidence, record } from "./tables.ts";
+import { BUNDLE_SEQ, CELLS_PER_BUNDLE, evidence, record } from "./tables.ts";
 
 type Outline = Pick<
   EvidenceRow,
@@ -35,7 +35,7 @@ export async function listResults({ db }: Store, query: ResultQuery): Promise<Pa
     db
       .select({ id: evidence.id, entries: evidence.entries, bundle: sql<string>`record.id`.as("bundle") })
       .from(evidence)
-      .innerJoin(record, sql`record.seq = evidence.id / ${sql.raw(String(CELLS_PER_BUNDLE))}`)
+      .innerJoin(record, sql`record.seq = ${BUNDLE_SEQ}`)
       .where(inArray(evidence.id, listOf(rows.map(({ id }) => id)))),
   );
   const fits = (entry: Entry): boolean =>

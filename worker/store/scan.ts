@@ -1,3 +1,5 @@
+import { base64urlnopad, utf8 } from "@scure/base";
+
 export interface Scan<Row, Cursor> {
   cursor: Cursor | undefined;
   limit: number;
@@ -36,13 +38,12 @@ export async function scan<Row, Cursor>(plan: Scan<Row, Cursor>): Promise<{ rows
 
 /** Cursors are opaque to clients, and safe in a URL as they are. */
 export function toCursor(position: string | number | undefined): string | null {
-  if (position === undefined) return null;
-  return btoa(String(position)).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+  return position === undefined ? null : base64urlnopad.encode(utf8.decode(String(position)));
 }
 
 export function fromCursor(cursor: string): string | undefined {
   try {
-    return atob(cursor.replaceAll("-", "+").replaceAll("_", "/"));
+    return utf8.encode(base64urlnopad.decode(cursor));
   } catch {
     return undefined;
   }

@@ -5,7 +5,7 @@ import { latestTime } from "../../schema/times.ts";
 import { type Database, inRuns, listOf, read, type Statement, violates, write } from "./database.ts";
 import { gpuPrefix, subjectOf, under, within } from "./keys.ts";
 import { type CellRow, type EvidenceRow, recountCell, recountSubjects, type SubjectRow } from "./roll-up.ts";
-import { CELLS_PER_BUNDLE, cells, evidence, gpus, record, revision, subjects } from "./tables.ts";
+import { BUNDLE_SEQ, cells, evidence, gpus, record, revision, subjects } from "./tables.ts";
 
 /** What one round takes on. */
 const ROUND = { rows: 64, results: 200 };
@@ -115,10 +115,7 @@ function planWrites(db: Database, round: Round): Statement[] {
   const emptySubjects = recounts.flatMap(([key, { row }]) => (row ? [] : [key]));
   const emptyCells = changes.flatMap(({ key, row }) => (row ? [] : [key]));
   const done = inArray(evidence.id, listOf(round.pending.map(({ id }) => id)));
-  const bundle = db
-    .select({ seq: record.seq })
-    .from(record)
-    .where(sql`seq = evidence.id / ${sql.raw(String(CELLS_PER_BUNDLE))}`);
+  const bundle = db.select({ seq: record.seq }).from(record).where(sql`seq = ${BUNDLE_SEQ}`);
   const removals = [
     db.delete(subjects).where(inArray(subjects.key, listOf(emptySubjects))),
     db.delete(cells).where(inArray(cells.key, listOf(emptyCells))),

@@ -3,7 +3,7 @@ import type { ListedSpeed, Page, Subject } from "../../schema/api.ts";
 import { rankTier } from "../../schema/ballot.ts";
 import type { CellName } from "../../schema/cell.ts";
 import { compareText, groupBy } from "../../schema/collections.ts";
-import { matchesEvidence, matchesSetup, subjectKey } from "../../schema/matrix.ts";
+import { matchesEvidence, matchesSetup, matchesWitness, subjectKey } from "../../schema/matrix.ts";
 import { poolKey, poolSpeeds, type Speed } from "../../schema/speed.ts";
 import type { Store } from "../environment.ts";
 import type { SpeedQuery } from "../queries.ts";
@@ -78,9 +78,7 @@ export async function listSpeeds({ db, policy }: Store, query: SpeedQuery & Sele
   const byKey = new Map(stored.map((row) => [row.key, row.readings]));
   const filter = { origin: query.origin, trust: query.trust };
   const items = rows.flatMap((row) => {
-    const measured = poolSpeeds(
-      unpack(byKey.get(row.key)).filter((it) => matchesEvidence({ ...it, trusted: rankTier(it) === 0 }, filter)),
-    );
+    const measured = poolSpeeds(unpack(byKey.get(row.key)).filter((it) => matchesWitness(it, filter)));
     const all = [...measured, ...(row.shipped ?? []).filter((it) => matchesEvidence(it, filter))];
     const about = { ...cellOf(row.key), ...subjectOf(row.key) };
     return [

@@ -31,6 +31,8 @@ export const record = sqliteTable(
 
 /** An evidence row's ID is its bundle's `seq` times this, plus its place among that bundle's cells. */
 export const CELLS_PER_BUNDLE = 256;
+/** The `seq` of an evidence row's bundle. */
+export const BUNDLE_SEQ = sql.raw(`evidence.id / ${CELLS_PER_BUNDLE}`);
 
 /** The results of one bundle in one cell. */
 export const evidence = sqliteTable(

@@ -1,0 +1,50 @@
+import type { BundleSummary, MatrixCell, Page, SeriesCounts } from "../../schema/api.ts";
+import { type Combination, findBest } from "../../schema/best.ts";
+import type { View } from "../../schema/folding.ts";
+import type { Store } from "../environment.ts";
+import type { MatrixQuery } from "../queries.ts";
+import { ADVISORIES, CATALOGUE } from "../shipped.ts";
+import { listBundles } from "./bundles.ts";
+import { listCells, listSeries } from "./cells.ts";
+import { loadDigests } from "./newest.ts";
+import { MAX_PAGE_BYTES } from "./scan.ts";
+import { keepWhole } from "./whole-pages.ts";
+
+/** As many as keep a page within 5,000 rows read, whatever its filters. */
+export const MAX_CELLS = 850;
+const USUAL_CELLS = 200;
+
+interface Overview {
+  matrix: Page<MatrixCell>;
+  series: (SeriesCounts | MatrixCell)[];
+  best: Combination | undefined;
+  /** `best` is only the best of `matrix`. */
+  isNarrowed: boolean;
+  bundles: BundleSummary[];
+}
+
+/** What a GPU's own page shows. `isWhole` where the query has no filter and no cursor. */
+export async function loadOverview(
+  store: Store,
+  query: Omit<MatrixQuery, "limit"> & { gpu: string; view: View },
+  isWhole: boolean,
+): Promise<Overview> {
+  // With no filter to thin them, the busiest GPU's cells hold 30,000 verdicts, which nobody reads on one page.
+  const isThinned = query.stack || query.workload || query.view === "firmware-stack";
+  const [found, recent, digests] = await Promise.all([
+    listCells(store, { ...query, limit: isThinned ? MAX_CELLS : USUAL_CELLS, maxBytes: MAX_PAGE_BYTES }),
+    listBundles(store, { gpu: query.gpu, limit: 5 }),
+    isWhole ? loadDigests(store, [query.gpu]) : undefined,
+  ]);
+  const matrix = keepWhole(found, ({ kernel }) => kernel);
+  const series = isWhole && matrix.next ? (await listSeries(store, query)).items : matrix.items;
+  // The home page chooses from the same candidates, so the two agree.
+  const usual = findBestOf(digests?.get(query.gpu)?.candidates ?? []);
+  const best = usual ?? findBestOf(matrix.items);
+  const isNarrowed = !usual && (!digests || matrix.next !== null);
+  return { matrix, series, best, isNarrowed, bundles: recent.items };
+}
+
+export function findBestOf(cells: MatrixCell[]): Combination | undefined {
+  return findBest({ ...CATALOGUE, advisories: ADVISORIES, cells });
+}
