@@ -6,7 +6,7 @@ import { commandFor } from "../../web/shipped.ts";
 import { publicVersion } from "../bundle/names.ts";
 import { InputError } from "../errors.ts";
 import { catalogue, shippedKnowledge } from "../profiles/knowledge.ts";
-import { suggest } from "../profiles/yaml.ts";
+import { suggest } from "../terminal/suggest.ts";
 import { WORKLOADS } from "../workloads/index.ts";
 import { toRelease } from "./release.ts";
 import { consult, type Source } from "./source.ts";

@@ -12,7 +12,7 @@ import { InputError } from "../errors.ts";
 import { fingerprint, identifyMachine } from "../fingerprint/index.ts";
 import { Sysroot } from "../fingerprint/sysroot.ts";
 import { hardwareProfiles } from "../profiles/hardware.ts";
-import { suggest } from "../profiles/yaml.ts";
+import { suggest } from "../terminal/suggest.ts";
 
 /** What a question is about: a model of GPU, and what is known of the machine around it. */
 export interface Subject {

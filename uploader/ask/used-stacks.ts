@@ -7,8 +7,8 @@ import { InputError } from "../errors.ts";
 import { matchesGlob } from "../plan/glob.ts";
 import { hardwareProfiles } from "../profiles/hardware.ts";
 import { stackProfiles } from "../profiles/stacks.ts";
-import { suggest } from "../profiles/yaml.ts";
 import { runsOfMachine } from "../run-folder/history.ts";
+import { suggest } from "../terminal/suggest.ts";
 import type { Subject } from "./subject.ts";
 
 /** A stack that someone cares about, with the versions that it last had here. */

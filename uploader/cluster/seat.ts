@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { join } from "node:path";
 import type { LocalGpu } from "../../schema/run.ts";
-import { deviceNodes } from "../doctor/devices.ts";
+import { deviceNodes } from "../execute/devices.ts";
 import type { Job } from "../execute/executor.ts";
 import type { Session } from "../run/session.ts";
 import type { Launch } from "./launcher.ts";

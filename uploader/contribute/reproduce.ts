@@ -13,7 +13,7 @@ import { toLocalSetup } from "../bundle/local-setup.ts";
 import { publicResult, publicSetup } from "../bundle/redact.ts";
 import { CommandError, InputError } from "../errors.ts";
 import { HubClient } from "../hub/client.ts";
-import { parseHash } from "../hub/retract.ts";
+import { parseHash } from "../hub/parse-hash.ts";
 import type { SuiteSource } from "../plan/suite.ts";
 import { tell } from "../terminal/output.ts";
 import { printable } from "../terminal/text.ts";

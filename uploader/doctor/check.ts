@@ -1,3 +1,5 @@
+import type { Obstacle } from "../execute/devices.ts";
+
 /** One thing that a run needs. `fix` is null where it is in order. */
 export interface Check {
   id: string;
@@ -13,11 +15,6 @@ export interface Check {
 export interface Commands {
   apply: string[];
   undo: string[];
-}
-
-export interface Obstacle {
-  problem: string;
-  fix: string;
 }
 
 export function passed(id: string, summary: string): Check {

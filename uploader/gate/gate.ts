@@ -1,20 +1,16 @@
-import { groupBy, unique } from "../../schema/collections.ts";
-import { compareRuns } from "../../schema/findings/compare.ts";
-import { comparabilityKey } from "../../schema/findings/series.ts";
-import { betterDirection } from "../../schema/metrics.ts";
+import { unique } from "../../schema/collections.ts";
 import type { Run } from "../../schema/run.ts";
-import { summarise } from "../../schema/statistics.ts";
-import { formatMetric, formatNumber } from "../../web/format.ts";
 import { InputError } from "../errors.ts";
 import type { Plan } from "../plan/plan.ts";
 import { CONDITIONS } from "../plan/suite-format.ts";
-import { suggest } from "../profiles/yaml.ts";
 import { RunFolder } from "../run-folder/folder.ts";
 import { colour, paragraph } from "../terminal/output.ts";
+import { suggest } from "../terminal/suggest.ts";
 import { printable } from "../terminal/text.ts";
 import { describeFloorless, findBelowFloor, hasFloors } from "./floors.ts";
 import { findMissing } from "./missing.ts";
 import { nameResult } from "./name.ts";
+import { findRegressions, findSlowerThanPeers } from "./speeds.ts";
 
 export interface Gate {
   conditions: string[];
@@ -25,9 +21,6 @@ export interface Violation {
   condition: string;
   message: string;
 }
-
-/** How far a GPU, a link or a run without repeats may fall behind its peers. */
-const PEER_TOLERANCE = 0.9;
 
 /** Reads the conditions before the run starts, so that `baseline=latest` is an earlier run and a mistake costs nothing. */
 export function openGate(words: string[]): Gate {
@@ -86,70 +79,5 @@ export function describeViolations(violations: Violation[] | undefined, unjudged
     violations.length > 0 ? colour.red("Not accepted") : accepted,
     ...lines.map((line) => paragraph(printable(line), 2)),
     ...describeUnjudged(unjudged),
-  ];
-}
-
-/** Holds each GPU or link against the median of those that ran the same thing. */
-function findSlowerThanPeers({ results, setup }: Run): string[] {
-  const speeds = results.flatMap((result) => {
-    const { gpu: _gpu, peer, ...params } = result.params;
-    // Two GPUs with a link of their own are no peers of two that talk through the host.
-    const link =
-      peer === undefined
-        ? ""
-        : setup.links.find(({ from, to }) => to !== null && [from, to].every((end) => result.devices.includes(end)))
-            ?.type;
-    const kind = `${result.stack} ${link} ${comparabilityKey({ ...result, params }, setup)}`;
-    return ["bandwidth_gbps", "tflops"].flatMap((metric) =>
-      result.metrics[metric] ? [{ result, metric, key: kind + metric }] : [],
-    );
-  });
-  return [...groupBy(speeds, ({ key }) => key).values()].flatMap((alike) => {
-    const places = [...groupBy(alike, ({ result }) => nameResult(result))].map(([place, repeats]) => ({
-      place,
-      value: summarise(repeats.flatMap(({ result, metric }) => result.metrics[metric] ?? [])).median,
-    }));
-    return places.flatMap(({ place, value }) => {
-      const others = places.filter((other) => other.place !== place).map((other) => other.value);
-      const usual = others.length > 0 ? summarise(others).median : 0;
-      return value < usual * PEER_TOLERANCE
-        ? [`${place}: ${formatMetric(alike[0].metric, value)}, against ${formatNumber(usual)} for its peers`]
-        : [];
-    });
-  });
-}
-
-function findRegressions(baseline: Run, run: Run): string[] {
-  const { broke, speeds } = compareRuns(baseline, run);
-  const shares = run.results.some(({ stack, workload }) =>
-    baseline.results.some((old) => old.stack === stack && old.workload === workload),
-  );
-  if (
-    !shares ||
-    (speeds.length === 0 && run.results.some(({ metrics }) => Object.keys(metrics).length > 0) && broke.length === 0)
-  ) {
-    return [`Nothing in this run can be compared with ${baseline.id}.`];
-  }
-  const isWorse = ({ verdict, metric, ratio }: (typeof speeds)[number]): boolean => {
-    const direction = betterDirection(metric);
-    // Without repeats no test is possible, so only a large loss counts.
-    return (
-      verdict === "slower" ||
-      (verdict === "cannot-tell" &&
-        ratio !== null &&
-        direction !== null &&
-        (direction === "higher" ? ratio : 1 / ratio) < PEER_TOLERANCE)
-    );
-  };
-  return [
-    ...broke.map(
-      (flip) => `${nameResult(flip)}: passed in ${baseline.id}, and now fails with ${flip.categories.join(", ")}`,
-    ),
-    ...speeds
-      .filter(isWorse)
-      .map(
-        (it) =>
-          `${nameResult(it)}: ${formatMetric(it.metric, it.after.value)}, against ${formatNumber(it.before.value)} in ${baseline.id}`,
-      ),
   ];
 }

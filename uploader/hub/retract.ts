@@ -8,6 +8,7 @@ import { CommandError } from "../errors.ts";
 import { askYesNo, canAsk } from "../terminal/prompt.ts";
 import { type HubClient, RefusedError } from "./client.ts";
 import { forget, listWaiting } from "./outbox.ts";
+import { parseHash } from "./parse-hash.ts";
 import { readBundles } from "./publish.ts";
 
 export interface Withdrawal {
@@ -41,12 +42,4 @@ export async function retract(reference: string, hub: HubClient, yes: boolean): 
     withdrawals.push({ id, outcome });
   }
   return withdrawals;
-}
-
-/** A key or a bundle's ID, alone or at the end of its page's address. */
-export function parseHash(text: string): string | undefined {
-  return text
-    .trim()
-    .toLowerCase()
-    .match(/^(?:https?:.*\/)?([0-9a-f]{64})\/?$/)?.[1];
 }

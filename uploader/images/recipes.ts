@@ -6,7 +6,7 @@ import { nightlyDay } from "../plan/plan.ts";
 import { needsTarget, shippedStack } from "../plan/stack.ts";
 import type { ImageNeed } from "../prepare/image.ts";
 import { stackProfiles } from "../profiles/stacks.ts";
-import { suggest } from "../profiles/yaml.ts";
+import { suggest } from "../terminal/suggest.ts";
 
 export interface RecipeChoice {
   tool?: string;

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { execa } from "execa";
-import { deviceNodes } from "../doctor/devices.ts";
 import type { Engine, EngineSearch } from "../engine/connect.ts";
 import { specifyContainer, toArguments } from "../engine/container-spec.ts";
 import { CommandError, InputError } from "../errors.ts";
+import { deviceNodes } from "../execute/devices.ts";
 import { plainJob } from "../execute/executor.ts";
 import { describeCase } from "../plan/case.ts";
 import { chooseGpus } from "../plan/devices.ts";

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Mount } from "../execute/executor.ts";
 import { type Model, modelProfiles } from "../profiles/models.ts";
-import { suggest } from "../profiles/yaml.ts";
+import { suggest } from "../terminal/suggest.ts";
 import { ModelFailure } from "./failure.ts";
 import { expandPath } from "./store.ts";
 

@@ -1,6 +1,6 @@
 import { unique } from "../../schema/collections.ts";
 import { InputError } from "../errors.ts";
-import { suggest } from "../profiles/yaml.ts";
+import { suggest } from "../terminal/suggest.ts";
 import { type Case, isSelected } from "./case.ts";
 
 /**

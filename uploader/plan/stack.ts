@@ -2,8 +2,9 @@ import { existsSync, readdirSync } from "node:fs";
 import { resolve } from "node:path";
 import { CUSTOM } from "../../schema/identifiers.ts";
 import { type Backend, type Layer, type StackProfile, stackProfiles } from "../profiles/stacks.ts";
-import { type Mistake, suggest } from "../profiles/yaml.ts";
+import type { Mistake } from "../profiles/yaml.ts";
 import { shippedPath } from "../state/paths.ts";
+import { suggest } from "../terminal/suggest.ts";
 import { matchesGlob } from "./glob.ts";
 import type { StackEntry } from "./suite-format.ts";
 

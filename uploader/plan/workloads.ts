@@ -1,7 +1,8 @@
 import { statSync } from "node:fs";
 import { isAbsolute, join, normalize } from "node:path";
 import type { Params } from "../../schema/result.ts";
-import { type Mistake, suggest } from "../profiles/yaml.ts";
+import type { Mistake } from "../profiles/yaml.ts";
+import { suggest } from "../terminal/suggest.ts";
 import { type CommandDefinition, commandWorkload, OwnParams } from "../workloads/command.ts";
 import { WORKLOADS } from "../workloads/index.ts";
 import type { Workload } from "../workloads/workload.ts";

@@ -1,7 +1,7 @@
-import { closest, distance } from "fastest-levenshtein";
 import { type Document, isMap, isNode, isPair, isScalar, LineCounter, parseDocument, visit } from "yaml";
 import type { z } from "zod";
 import { InputError, messageOf } from "../errors.ts";
+import { suggest } from "../terminal/suggest.ts";
 
 export type YamlPath = readonly PropertyKey[];
 
@@ -56,15 +56,6 @@ export function parseYaml<Value>(
   const parsed = schema.safeParse(content, { error: describeUnknownKeys });
   if (!parsed.success) throw errorAt(parsed.error.issues.flatMap((issue) => toMistakes(issue, [])));
   return { value: parsed.data, errorAt };
-}
-
-/** Names the nearest valid name, or lists them where none is near. */
-export function suggest(name: string, valid: readonly string[]): string {
-  if (valid.length === 0) return "None is accepted here.";
-  const lowered = valid.map((candidate) => candidate.toLowerCase());
-  const nearest = closest(name.toLowerCase(), lowered);
-  const isNear = distance(name.toLowerCase(), nearest) <= Math.max(2, name.length / 2);
-  return isNear ? `Did you mean "${valid[lowered.indexOf(nearest)]}"?` : `Choose from: ${valid.join(", ")}.`;
 }
 
 /** Undoes what pasting from a forum does, keeping every line where it is. */

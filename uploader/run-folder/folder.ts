@@ -4,11 +4,11 @@ import { join, resolve } from "node:path";
 import { tryParseJson } from "../../schema/json.ts";
 import { type JournalEntry, type LocalResult, RUN_FORMAT, type Run, RunHeader } from "../../schema/run.ts";
 import { attempt, CommandError, InputError, NewerFormatError } from "../errors.ts";
-import { suggest } from "../profiles/yaml.ts";
 import { makeFolder } from "../state/folders.ts";
 import { formatOf } from "../state/format.ts";
 import { statePath } from "../state/paths.ts";
 import { naming } from "../state/whole-file.ts";
+import { suggest } from "../terminal/suggest.ts";
 import { appendToJournal, readJournal, repairJournal, toJournalLine } from "./journal.ts";
 
 /** The private record of a run. Whatever is written has reached the disk before the run goes on. */

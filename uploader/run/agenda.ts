@@ -1,11 +1,11 @@
 import { formatBytes } from "../../web/format.ts";
-import { freeBytes } from "../doctor/examine.ts";
 import type { Engine } from "../engine/connect.ts";
 import type { Case } from "../plan/case.ts";
 import { matchesGlob } from "../plan/glob.ts";
 import type { Plan } from "../plan/plan.ts";
 import { estimate, type Need } from "../prepare/needs.ts";
 import { matchAdvisories } from "../profiles/advisories.ts";
+import { freeBytes } from "../state/folders.ts";
 import { paragraph, tell } from "../terminal/output.ts";
 import { askYesNo, canAsk } from "../terminal/prompt.ts";
 

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { type Seat, takeSeat } from "../cluster/seat.ts";
-import { findDeviceObstacle } from "../doctor/devices.ts";
+import { findDeviceObstacle } from "../execute/devices.ts";
 import type { Job } from "../execute/executor.ts";
 import { type Case, gpusOf } from "../plan/case.ts";
 import { obtainModel } from "../prepare/models.ts";

@@ -1,4 +1,4 @@
-import { deviceNodes } from "../doctor/devices.ts";
+import { deviceNodes } from "../execute/devices.ts";
 import type { Executor, Job, Mount } from "../execute/executor.ts";
 import type { MountedModel } from "../models/mounts.ts";
 import { type Case, chosenSettings, gpusOf } from "../plan/case.ts";

@@ -4,6 +4,7 @@ import { LogClassifier } from "../diagnose/classifier.ts";
 import type { OutputStream } from "../execute/executor.ts";
 import { LineSplitter } from "../execute/lines.ts";
 import { naming } from "../state/whole-file.ts";
+import { Redactor } from "./redactor.ts";
 
 /** A protocol line holds up to 1,000 samples of a few metrics. */
 const MAX_LINE = 256 * 1024;
@@ -79,33 +80,5 @@ export class CaseLog {
     } catch (error) {
       this.options.onError(naming(this.path, error));
     }
-  }
-}
-
-/** Replaces secrets in a stream of bytes. It holds back a tail, since a chunk may end inside one. */
-class Redactor {
-  private readonly secrets: string[];
-  private tail = "";
-
-  constructor(secrets: string[]) {
-    // Latin-1 gives each byte a character of its own, so that any output comes through unchanged.
-    this.secrets = secrets.filter(Boolean).map((secret) => Buffer.from(secret).toString("latin1"));
-  }
-
-  push(chunk: Buffer): Buffer {
-    if (this.secrets.length === 0) return chunk;
-    const text = this.secrets.reduce(
-      (it, secret) => it.replaceAll(secret, "[secret]"),
-      this.tail + chunk.toString("latin1"),
-    );
-    const cut = Math.max(0, text.length - Math.max(...this.secrets.map(({ length }) => length - 1)));
-    this.tail = text.slice(cut);
-    return Buffer.from(text.slice(0, cut), "latin1");
-  }
-
-  end(): Buffer {
-    const rest = Buffer.from(this.tail, "latin1");
-    this.tail = "";
-    return rest;
   }
 }

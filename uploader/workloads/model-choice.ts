@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Params } from "../../schema/result.ts";
 import { findModel, modelIdsFor } from "../profiles/models.ts";
-import { suggest } from "../profiles/yaml.ts";
+import { suggest } from "../terminal/suggest.ts";
 
 /** The `model` parameter of a workload: one of its shipped models, or a path. */
 export function modelParameter(workload: string): z.ZodType<string> {

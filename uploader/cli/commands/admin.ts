@@ -4,7 +4,7 @@ import { decide, exportTo, loadFrom, rebuild } from "../../admin/operate.ts";
 import { TOKEN_VARIABLE } from "../../admin/token.ts";
 import { EXIT } from "../../errors.ts";
 import { HubClient } from "../../hub/client.ts";
-import { parseHash } from "../../hub/retract.ts";
+import { parseHash } from "../../hub/parse-hash.ts";
 import { answer } from "../../terminal/output.ts";
 import { printable } from "../../terminal/text.ts";
 import { defineCommand, hubOption, type JsonOption } from "../options.ts";

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { InputError } from "../../errors.ts";
 import { CATALOGUE } from "../../list/catalogue.ts";
-import { suggest } from "../../profiles/yaml.ts";
 import { answer, table } from "../../terminal/output.ts";
+import { suggest } from "../../terminal/suggest.ts";
 import { printable } from "../../terminal/text.ts";
 import { defineCommand, type JsonOption } from "../options.ts";
 

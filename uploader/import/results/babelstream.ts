@@ -1,25 +1,14 @@
 import type { Params } from "../../../schema/result.ts";
 import type { ImportedBackend, Importer, Reading, Row } from "../importer.ts";
 import { noResult, wrongResult } from "../problems.ts";
-import { fromName } from "../setup/ggml-banner.ts";
+import { fromName } from "../setup/device-name.ts";
 import { toGfx } from "../setup/values.ts";
 import { findDecimalMark, readDecimal, readNumber, tidy } from "../text/numbers.ts";
 import { findIn, type Section, type Source, splitAt } from "../text/source.ts";
 import { readTable, splitWords } from "../text/table.ts";
-import { toDtype } from "./names.ts";
+import { toDtype, toStreamOperation } from "./names.ts";
 
 const HEADER = /^Function\W+([MGT]i?)B(?:ytes)?\/s/i;
-const OPERATIONS = new Map(
-  Object.entries({
-    copy: "copy",
-    mul: "scale",
-    scale: "scale",
-    add: "add",
-    triad: "triad",
-    dot: "dot",
-    nstream: "nstream",
-  }),
-);
 const BYTES = new Map(
   Object.entries({ k: 1e3, m: 1e6, g: 1e9, t: 1e12, ki: 2 ** 10, mi: 2 ** 20, gi: 2 ** 30, ti: 2 ** 40 }),
 );
@@ -45,10 +34,6 @@ export const babelStream: Importer = {
       .map((section) => readExecution(section, source));
   },
 };
-
-export function toStreamOperation(name: string | undefined): string | undefined {
-  return OPERATIONS.get(name?.toLowerCase() ?? "");
-}
 
 function readExecution({ start, lines }: Section, source: Source): Reading {
   const text = lines.map((line) => splitWords(line).join(" "));

@@ -17,7 +17,7 @@ export function toDtype(name: string | undefined): string {
   return OURS.get(lower) ?? lower;
 }
 
-const OPERATIONS = [
+const COLLECTIVES = [
   "all_reduce",
   "all_gather",
   "reduce_scatter",
@@ -32,5 +32,21 @@ const OPERATIONS = [
 
 /** Our name for a collective, from one with or without underscores. */
 export function toCollective(name: string | undefined): string | undefined {
-  return OPERATIONS.find((op) => op.replace("_", "") === name?.toLowerCase().replace(/[_-]/g, ""));
+  return COLLECTIVES.find((op) => op.replace("_", "") === name?.toLowerCase().replace(/[_-]/g, ""));
+}
+
+const STREAM_OPERATIONS = new Map(
+  Object.entries({
+    copy: "copy",
+    mul: "scale",
+    scale: "scale",
+    add: "add",
+    triad: "triad",
+    dot: "dot",
+    nstream: "nstream",
+  }),
+);
+
+export function toStreamOperation(name: string | undefined): string | undefined {
+  return STREAM_OPERATIONS.get(name?.toLowerCase() ?? "");
 }

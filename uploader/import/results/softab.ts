@@ -4,7 +4,7 @@ import { tryParseJson } from "../../../schema/json.ts";
 import type { Importer, Reading, Row } from "../importer.ts";
 import { noResult } from "../problems.ts";
 import { torchVersions } from "../setup/collect-env.ts";
-import { fromName } from "../setup/ggml-banner.ts";
+import { fromName } from "../setup/device-name.ts";
 import { readDecimal } from "../text/numbers.ts";
 import { Source, splitAt } from "../text/source.ts";
 import { readTable, type TableRow } from "../text/table.ts";

@@ -1,11 +1,10 @@
 import type { Params } from "../../../schema/result.ts";
 import type { Importer, Row } from "../importer.ts";
 import { noResult, wrongResult } from "../problems.ts";
-import { fromName } from "../setup/ggml-banner.ts";
+import { fromName } from "../setup/device-name.ts";
 import { readDecimal } from "../text/numbers.ts";
 import { splitWords } from "../text/table.ts";
-import { toStreamOperation } from "./babelstream.ts";
-import { toDtype } from "./names.ts";
+import { toDtype, toStreamOperation } from "./names.ts";
 
 /** Reads the log of SuperBench's gpu-stream, which gives a mean for each block size. */
 export const superBenchStream: Importer = {

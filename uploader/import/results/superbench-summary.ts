@@ -6,8 +6,7 @@ import { noResult } from "../problems.ts";
 import { toHost } from "../setup/values.ts";
 import { tidy } from "../text/numbers.ts";
 import type { Source } from "../text/source.ts";
-import { toStreamOperation } from "./babelstream.ts";
-import { toCollective, toDtype } from "./names.ts";
+import { toCollective, toDtype, toStreamOperation } from "./names.ts";
 import { readStreamName } from "./superbench-stream.ts";
 
 type Groups = (string | undefined)[];

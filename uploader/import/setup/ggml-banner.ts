@@ -1,6 +1,7 @@
 import { GgmlLog } from "../../workloads/ggml-log.ts";
 import type { GpuFacts, Importer } from "../importer.ts";
 import { findCause } from "../problems.ts";
+import { fromName } from "./device-name.ts";
 import { toGfx } from "./values.ts";
 
 /** Reads the standard error of llama.cpp or whisper.cpp, where it was saved apart from the results. */
@@ -40,25 +41,4 @@ export function gpusIn({ found }: GgmlLog): GpuFacts[] {
     ...(backend === "hip" && { vendor: "amd" }),
     ...(gfx && { gfx: toGfx(gfx), isGfxFromRuntime: true }),
   }));
-}
-
-/** Mesa's names for the chips that it does not call by their target. */
-const CHIPS = new Map(
-  Object.entries({
-    STRIX_HALO: "gfx1151",
-    NAVI21: "gfx1030",
-    NAVI22: "gfx1031",
-    NAVI23: "gfx1032",
-    NAVI31: "gfx1100",
-    NAVI32: "gfx1101",
-    NAVI33: "gfx1102",
-  }),
-);
-
-/** What a device's name tells. RADV adds the chip to it. */
-export function fromName(name: string): GpuFacts {
-  const chip = name.match(/\(RADV (\w+)\)/)?.[1];
-  const isNvidia = /NVIDIA|GeForce|Tesla|^[ABHV][12]00\b/.test(name);
-  const vendor = /\b(AMD|Radeon|Instinct|RADV)\b/i.test(name) ? "amd" : isNvidia ? "nvidia" : undefined;
-  return { name, vendor, gfx: CHIPS.get(chip ?? "") ?? toGfx(chip) };
 }

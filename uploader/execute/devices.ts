@@ -3,10 +3,14 @@ import { join } from "node:path";
 import { execaSync } from "execa";
 import type { LocalGpu } from "../../schema/run.ts";
 import type { Engine } from "../engine/connect.ts";
-import type { Mount } from "../execute/executor.ts";
 import type { Sysroot } from "../fingerprint/sysroot.ts";
 import type { Backend } from "../profiles/stacks.ts";
-import type { Obstacle } from "./check.ts";
+import type { Mount } from "./executor.ts";
+
+export interface Obstacle {
+  problem: string;
+  fix: string;
+}
 
 /** A container gets only its own GPU's render node, and ROCm then sees no other. */
 export function deviceNodes(gpus: LocalGpu[], backend: Backend, system: Sysroot): Mount[] {

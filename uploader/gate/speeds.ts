@@ -1,0 +1,76 @@
+import { groupBy } from "../../schema/collections.ts";
+import { compareRuns } from "../../schema/findings/compare.ts";
+import { comparabilityKey } from "../../schema/findings/series.ts";
+import { betterDirection } from "../../schema/metrics.ts";
+import type { Run } from "../../schema/run.ts";
+import { summarise } from "../../schema/statistics.ts";
+import { formatMetric, formatNumber } from "../../web/format.ts";
+import { nameResult } from "./name.ts";
+
+/** How far a GPU, a link or a run without repeats may fall behind its peers. */
+const PEER_TOLERANCE = 0.9;
+
+/** Holds each GPU or link against the median of those that ran the same thing. */
+export function findSlowerThanPeers({ results, setup }: Run): string[] {
+  const speeds = results.flatMap((result) => {
+    const { gpu: _gpu, peer, ...params } = result.params;
+    // Two GPUs with a link of their own are no peers of two that talk through the host.
+    const link =
+      peer === undefined
+        ? ""
+        : setup.links.find(({ from, to }) => to !== null && [from, to].every((end) => result.devices.includes(end)))
+            ?.type;
+    const kind = `${result.stack} ${link} ${comparabilityKey({ ...result, params }, setup)}`;
+    return ["bandwidth_gbps", "tflops"].flatMap((metric) =>
+      result.metrics[metric] ? [{ result, metric, key: kind + metric }] : [],
+    );
+  });
+  return [...groupBy(speeds, ({ key }) => key).values()].flatMap((alike) => {
+    const places = [...groupBy(alike, ({ result }) => nameResult(result))].map(([place, repeats]) => ({
+      place,
+      value: summarise(repeats.flatMap(({ result, metric }) => result.metrics[metric] ?? [])).median,
+    }));
+    return places.flatMap(({ place, value }) => {
+      const others = places.filter((other) => other.place !== place).map((other) => other.value);
+      const usual = others.length > 0 ? summarise(others).median : 0;
+      return value < usual * PEER_TOLERANCE
+        ? [`${place}: ${formatMetric(alike[0].metric, value)}, against ${formatNumber(usual)} for its peers`]
+        : [];
+    });
+  });
+}
+
+export function findRegressions(baseline: Run, run: Run): string[] {
+  const { broke, speeds } = compareRuns(baseline, run);
+  const shares = run.results.some(({ stack, workload }) =>
+    baseline.results.some((old) => old.stack === stack && old.workload === workload),
+  );
+  if (
+    !shares ||
+    (speeds.length === 0 && run.results.some(({ metrics }) => Object.keys(metrics).length > 0) && broke.length === 0)
+  ) {
+    return [`Nothing in this run can be compared with ${baseline.id}.`];
+  }
+  const isWorse = ({ verdict, metric, ratio }: (typeof speeds)[number]): boolean => {
+    const direction = betterDirection(metric);
+    // Without repeats no test is possible, so only a large loss counts.
+    return (
+      verdict === "slower" ||
+      (verdict === "cannot-tell" &&
+        ratio !== null &&
+        direction !== null &&
+        (direction === "higher" ? ratio : 1 / ratio) < PEER_TOLERANCE)
+    );
+  };
+  return [
+    ...broke.map(
+      (flip) => `${nameResult(flip)}: passed in ${baseline.id}, and now fails with ${flip.categories.join(", ")}`,
+    ),
+    ...speeds
+      .filter(isWorse)
+      .map(
+        (it) =>
+          `${nameResult(it)}: ${formatMetric(it.metric, it.after.value)}, against ${formatNumber(it.before.value)} in ${baseline.id}`,
+      ),
+  ];
+}
