@@ -100,7 +100,9 @@ export function firmwareDistance(version: string, wanted: string | null): number
   if (wanted === null) return 1;
   if (version === UNKNOWN) return null;
   const [one, other] = [withoutEpoch(version), withoutEpoch(wanted)];
-  if (isWithin(one, other)) return 0;
+  // These are whole versions, and others start with them: 0ubuntu2.21 is an update of 0ubuntu2.
+  const isWhole = /^loaded:|ubuntu\d{1,3}$/.test(other);
+  if (isWhole ? one === other : isWithin(one, other)) return 0;
   const [from, to] = [firmwareDate(one), firmwareDate(other)];
   if (from === null || to === null) return null;
   // A source that gives the date alone names the same upstream release as any package of that date.

@@ -5,6 +5,7 @@ import type { Ballot } from "../../schema/ballot.ts";
 import { KnownVariables } from "../../schema/catalogue.ts";
 import { findVerdictChanges, weighChange } from "../../schema/changes.ts";
 import { checkUpgrade } from "../../schema/check.ts";
+import { firmwareDistance } from "../../schema/evidence.ts";
 import { viewCell } from "../../schema/matrix.ts";
 import { filePublished, Report } from "../../schema/published.ts";
 import { recommend } from "../../schema/recommend.ts";
@@ -65,6 +66,15 @@ test.each([
 ])("a mixed verdict that %s=%s splits gives %j", (factor, value, changes) => {
   const cells = [cellOf("6.18.9", [cast("a", true, { [factor]: value }), cast("b", false)])];
   expect(recommend(HALO, {}, { ...offline, cells }).options.map((option) => option.changes)).toEqual(changes);
+});
+
+test.for([
+  ["20240318.git3b128b60-0ubuntu2.21", "20240318.git3b128b60-0ubuntu2", 0.5],
+  ["20240318.git3b128b60-0ubuntu2", "20240318.git3b128b60-0ubuntu2", 0],
+  ["20260110-1.fc43", "20260110-1", 0],
+  ["loaded:mec-0x1ba", "loaded:mec-0x1b", null],
+] as const)("only the same firmware is exact evidence: %s for %s", ([tested, asked, distance]) => {
+  expect(firmwareDistance(tested, asked)).toBe(distance);
 });
 
 test("a change is dropped where the machines that ran both sides saw none", () => {
