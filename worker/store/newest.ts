@@ -1,4 +1,4 @@
-import { and, desc, type SQL, sql } from "drizzle-orm";
+import { and, desc, sql } from "drizzle-orm";
 import type { Change } from "../../schema/answers.ts";
 import type { MatrixCell } from "../../schema/api.ts";
 import { compareChanges, findVerdictChanges } from "../../schema/changes.ts";
@@ -47,14 +47,19 @@ export async function loadDigests(store: Store, models: string[]): Promise<Map<s
     PROMISES.map((tag) => sql`(instr(${cells.tags}, ${` ${tag} `}) > 0)`),
     sql` || `,
   );
-  const select = (model: string, only: SQL | undefined, count: number) =>
-    db
-      .select({ key: cells.key, bytes: cells.bytes, promise: sql<string>`${promise}`.as("promise") })
-      .from(cells)
-      .where(and(within(cells.key, under(gpuPrefix(model))), only))
-      .orderBy(desc(cells.key))
-      .limit(count);
-  const windows = models.flatMap((it) => [select(it, undefined, WINDOW), select(it, sql`trusted = 1`, EACH.trusted)]);
+  const windows = models.flatMap((model) =>
+    [
+      { only: undefined, count: WINDOW },
+      { only: sql`trusted = 1`, count: EACH.trusted },
+    ].map(({ only, count }) =>
+      db
+        .select({ key: cells.key, bytes: cells.bytes, promise: sql<string>`${promise}`.as("promise") })
+        .from(cells)
+        .where(and(within(cells.key, under(gpuPrefix(model))), only))
+        .orderBy(desc(cells.key))
+        .limit(count),
+    ),
+  );
   const found = await readEach(db, windows);
   const choices = models.map((model, place) => {
     const shipped = [...publishedCells(policy).keys()].filter((key) => key.startsWith(gpuPrefix(model)));

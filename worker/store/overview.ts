@@ -29,7 +29,7 @@ export async function loadOverview(
   query: Omit<MatrixQuery, "limit"> & { gpu: string; view: View },
   isWhole: boolean,
 ): Promise<Overview> {
-  // With no filter to thin them, the busiest GPU's cells hold 30,000 verdicts, which nobody reads on one page.
+  // With no filter to thin them, a busy GPU's cells hold more verdicts than anyone reads on one page.
   const isThinned = query.stack || query.workload || query.view === "firmware-stack";
   const [found, recent, digests] = await Promise.all([
     listCells(store, { ...query, limit: isThinned ? MAX_CELLS : USUAL_CELLS, maxBytes: MAX_PAGE_BYTES }),
