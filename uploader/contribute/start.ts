@@ -45,7 +45,9 @@ async function unlessDone(start: Start, afterReboot: string | undefined): Promis
   for (const run of runsOfMachine(identifyMachine(system))) {
     const isSameSuite = run.suite.name === suite.name && run.suite.path === path;
     if (!isSameSuite || listSetupChanges(run.setup, setup).length > 0) continue;
-    return run.complete ? { needless: `Run ${run.id} has covered this setup.` } : startResuming(run.id, afterReboot);
+    // A run that could try nothing, as before the engine was up, says nothing of the setup.
+    const isDone = run.complete && run.results.some(({ status }) => status === "pass" || status === "fail");
+    return isDone ? { needless: `Run ${run.id} has covered this setup.` } : startResuming(run.id, afterReboot);
   }
   return start;
 }

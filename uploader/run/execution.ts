@@ -51,7 +51,7 @@ export async function execute(
     if ("skip" in wrapped) return { outcome: wrapped, facts: known };
     session.progress.step("running");
     onStart({ ...known, log: log.name });
-    if (gpus.length > 0) kernelLog.take();
+    if (gpus.length > 0) kernelLog.skip();
     const stopWatching = await watchGpus(gpus, session.system);
     const began = performance.now();
     let watched: Watched = {};

@@ -115,3 +115,11 @@ test("--if-changed runs once for each setup, and resumes what was cut short", as
   const next = await boot();
   expect([next.id === first.id, next.results[0].status]).toEqual([false, "pass"]);
 });
+
+test("--if-changed tries again after a run in which everything was skipped", async () => {
+  const me = user();
+  const suite = me.suite({ stacks: "host-cpu", workloads: ["transfer"] });
+  const first = await me.json(["run", suite, "--if-changed"], { env: { CXX: "/no/such/compiler" } });
+  expect(first.results).toMatchObject([{ status: "skip" }]);
+  expect((await me.json(["run", suite, "--if-changed"])).results[0].status).toBe("pass");
+});

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { LineSplitter } from "../../../uploader/execute/lines.ts";
 import { CaseLog } from "../../../uploader/run/log.ts";
+import { Redactor } from "../../../uploader/run/redactor.ts";
 import { scratch } from "../../support/cli.ts";
 
 function cut(bytes: Buffer, sizes: number[]): Buffer[] {
@@ -42,4 +43,9 @@ test("a secret is hidden wherever the bytes are cut", () => {
     }),
     { numRuns: 30 },
   );
+});
+
+test("a secret that contains another is blanked whole", () => {
+  const redactor = new Redactor(["abc", "abc-and-more"]);
+  expect(`${redactor.push(Buffer.from("key abc-and-more"))}${redactor.end()}`).toBe("key [secret]");
 });
