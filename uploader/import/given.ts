@@ -52,5 +52,5 @@ function readGpu(typed: string): GpuFacts {
   const profile = hardwareProfiles().find((it) => it.id === id);
   if (profile) return fromProfile(profile);
   if (id === gfx) return { vendor: "amd", gfx };
-  throw new InputError(`--gpu ${typed} is neither a known model nor a gfx target. See: knowngood list hardware`);
+  throw new InputError(`--gpu ${typed} is neither a known model nor a gfx target. See: knowngood list profiles`);
 }
