@@ -13,8 +13,9 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, type TestContext, test } from "vitest";
 import { CLI, DIST, user, writeFiles } from "../support/cli.ts";
+import { listen } from "../support/listen.ts";
 import { lacking } from "../support/require.ts";
-import { expectRefusal, listen, outline } from "./support.ts";
+import { expectRefusal, outline } from "./support.ts";
 
 const workloads = ["one", "two", "three"].map((id) => ({ id, command: `echo ${id} >> "$KNOWNGOOD_SUITE/executed"` }));
 const ALL = ["one pass", "two pass", "three pass"];

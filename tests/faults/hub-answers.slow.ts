@@ -2,8 +2,9 @@ import type { RequestListener } from "node:http";
 import { expect, test } from "vitest";
 import { bundleOf } from "../support/bundles.ts";
 import { user, writeFiles } from "../support/cli.ts";
+import { listen } from "../support/listen.ts";
 import { makeSysroot } from "../support/sysroot.ts";
-import { expectRefusal, impatience, listen } from "./support.ts";
+import { expectRefusal, impatience } from "./support.ts";
 
 const PAGE = "<!doctype html><title>Sign in to this network\x1b[2J</title>";
 const NOT_A_HUB = /did not answer as a hub does \(status \d+\)\. Check the address/;

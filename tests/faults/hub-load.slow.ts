@@ -4,8 +4,9 @@ import { RETRACTION } from "../../schema/record.ts";
 import { HubClient } from "../../uploader/hub/client.ts";
 import { bundleOf, fail, keyOf, pass, payloadOf, retractionOf, signRaw } from "../support/bundles.ts";
 import { useHub } from "../support/hub.ts";
+import { runs } from "../support/runs.ts";
 import { damagedText, damagedValue, oddText } from "./mutations.ts";
-import { draw, runs } from "./support.ts";
+import { draw } from "./support.ts";
 
 const hub = useHub({}, ["--no-published"]);
 const SLOWLY = { timeout: 400_000 };

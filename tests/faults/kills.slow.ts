@@ -9,8 +9,9 @@ import { RunFolder } from "../../uploader/run-folder/folder.ts";
 import { bundleOf } from "../support/bundles.ts";
 import { user, writeFiles } from "../support/cli.ts";
 import { useHub } from "../support/hub.ts";
+import { listen } from "../support/listen.ts";
 import { RESULTS } from "../uploader/import/samples.ts";
-import { draw, listen, outline } from "./support.ts";
+import { draw, outline } from "./support.ts";
 
 const hub = useHub({}, ["--no-published"]);
 const SLOWLY = { timeout: 400_000 };

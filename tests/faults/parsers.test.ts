@@ -26,10 +26,10 @@ import { toResults } from "../../uploader/run/results.ts";
 import { shippedPath } from "../../uploader/state/paths.ts";
 import { fail, pass, payloadOf, signRaw } from "../support/bundles.ts";
 import { ROOT } from "../support/cli.ts";
+import { runs } from "../support/runs.ts";
 import { dpkgStatus, MI300X, makeSysroot } from "../support/sysroot.ts";
 import { SAMPLES } from "../uploader/diagnose/samples.ts";
 import { damagedText, damagedValue } from "./mutations.ts";
-import { runs } from "./support.ts";
 
 const known = (name: string): string => readFileSync(shippedPath("kernels", "apps", name), "utf8");
 

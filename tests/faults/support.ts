@@ -1,15 +1,7 @@
-import { once } from "node:events";
-import { createServer, type RequestListener } from "node:http";
-import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import fc from "fast-check";
-import { expect, onTestFinished } from "vitest";
+import { expect } from "vitest";
 import { scratch, writeFiles } from "../support/cli.ts";
-
-/** Multiplies the number of generated inputs, for a longer search with KNOWNGOOD_TEST_SEED. */
-export function runs(usual: number): { numRuns: number } {
-  return { numRuns: usual * Number(process.env.KNOWNGOOD_TEST_RUNS ?? 1) };
-}
 
 /** A command ended with this status, said this, and printed no stack trace. */
 export function expectRefusal(ended: { exitCode?: number; stderr: string }, status: number, words: RegExp): void {
@@ -19,14 +11,6 @@ export function expectRefusal(ended: { exitCode?: number; stderr: string }, stat
 
 export function outline({ results }): string[] {
   return results.map(({ workload, status }) => `${workload} ${status}`);
-}
-
-/** A server on a free loopback port, until the test ends. Gives its address. */
-export async function listen(handle: RequestListener): Promise<string> {
-  const server = createServer(handle).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  onTestFinished(() => server.close().closeAllConnections());
-  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 }
 
 /** Variables under which the CLI's deadlines for an answer are a fortieth as long, once `flag` exists. */

@@ -1,8 +1,6 @@
-import { once } from "node:events";
-import { createServer, type RequestListener } from "node:http";
 import { join } from "node:path";
 import { execa } from "execa";
-import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import { z } from "zod";
 import { readKernel } from "../../../schema/typed-versions.ts";
 import { findCells } from "../../../uploader/ask/matrix.ts";
@@ -14,6 +12,7 @@ import { result } from "../../schema/made-up-runs.ts";
 import { fail, pass } from "../../support/bundles.ts";
 import { CLI, ROOT, user, writeFiles } from "../../support/cli.ts";
 import { useHub } from "../../support/hub.ts";
+import { listen } from "../../support/listen.ts";
 import { owner } from "./machine.ts";
 
 const ids = (list: { id: string }[]) => list.map(({ id }) => id);
@@ -22,13 +21,6 @@ const runningOn = (kernel: string | null) => ({
   model: findModel("gfx1151"),
   situation: { gfx: "gfx1151", kernel, firmware: null, mes: null, driver: null, boot: [] },
 });
-
-async function mockHub(listener: RequestListener): Promise<string> {
-  const server = createServer(listener).listen(0, "127.0.0.1");
-  onTestFinished(() => void server.close());
-  await once(server, "listening");
-  return `http://127.0.0.1:${(server.address() as { port: number }).port}`;
-}
 
 test.each([
   ["6.17.0-19.19~24.04.2", null, "6.17.0-19-generic"],
@@ -162,7 +154,7 @@ describe("with a hub", () => {
 
 test("a hub learns no private name, and one that is no hub leaves the shipped answer", async () => {
   const asked: string[] = [];
-  const url = await mockHub((request, response) => {
+  const url = await listen((request, response) => {
     asked.push(request.url ?? "");
     response.end("<html>Sign in to this network</html>");
   });
@@ -176,7 +168,7 @@ test("a hub learns no private name, and one that is no hub leaves the shipped an
 test("matrix sends a hub no private part of a kernel, and still shows only that kernel", async () => {
   const asked: (string | null)[] = [];
   const items = [{ ...shippedKnowledge({ gpu: "gfx1151" }).cells[0], kernel: "6.17.9-300.fc43.x86_64" }];
-  const hub = await mockHub((request, response) => {
+  const hub = await listen((request, response) => {
     asked.push(new URL(request.url ?? "", "http://hub").searchParams.get("kernel"));
     response.end(JSON.stringify({ items, next: null }));
   });
@@ -190,7 +182,7 @@ test("matrix sends a hub no private part of a kernel, and still shows only that 
 test("a question is asked once more where the hub drops the connection, and no oftener", async () => {
   let [requests, drops] = [0, 1];
   const hub = new HubClient(
-    await mockHub((request, response) => (requests++ < drops ? request.socket.destroy() : response.end("1"))),
+    await listen((request, response) => (requests++ < drops ? request.socket.destroy() : response.end("1"))),
   );
   expect(await hub.ask("/check", {}, z.number())).toBe(1);
   [requests, drops] = [0, 9];

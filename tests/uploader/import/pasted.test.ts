@@ -6,6 +6,7 @@ import { LocalResult, LocalSetup } from "../../../schema/run.ts";
 import { Setup } from "../../../schema/setup.ts";
 import { publicResult, publicSetup } from "../../../uploader/bundle/redact.ts";
 import { InputError } from "../../../uploader/errors.ts";
+import { runs } from "../../support/runs.ts";
 import { LLAMA_TABLE, RESULTS, SETUPS } from "./samples.ts";
 import { importTexts, PASTES } from "./support.ts";
 
@@ -102,7 +103,7 @@ function attempt(texts: Record<string, string>) {
   }
 }
 
-const RUNS = Number(process.env.KNOWNGOOD_TEST_RUNS ?? 400);
+const RUNS = runs(400).numRuns;
 
 test("a file cut at any place gives no number that the whole file does not", () => {
   const numbers = (text: string) =>
