@@ -103,6 +103,11 @@ export function affectsStack({ affects }: Advisory, stack: KnownStack, version: 
   return rocm === undefined ? null : compareVersions(rocm, rocmBelow) < 0;
 }
 
+/** A distribution that is excepted has patched some of its own ROCm builds, and a version does not tell which. */
+export function mayBePatchedBy({ affects }: Advisory, distribution: string | null): boolean {
+  return affects.except?.includes(`${distribution}-rocm`) ?? false;
+}
+
 function hasChange(release: string | null, since: string, backports: Advisory["when"]["backports"]): boolean | null {
   const { major, minor, patch, flavour, abi } = parseKernel(release);
   if (major === null) return null;

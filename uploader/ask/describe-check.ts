@@ -2,6 +2,7 @@ import type { CheckAnswer, Finding } from "../../schema/answers.ts";
 import { staysBroken } from "../../schema/check.ts";
 import { groupBy } from "../../schema/collections.ts";
 import type { Verdict } from "../../schema/verdict.ts";
+import { LOOKS } from "../../web/conclusion.ts";
 import { plural } from "../../web/format.ts";
 import { colour, paragraph } from "../terminal/output.ts";
 import { printable } from "../terminal/text.ts";
@@ -14,11 +15,6 @@ const CONCLUSIONS: Record<CheckAnswer["outcome"], [Verdict, string]> = {
   caution: ["needs-settings", "Some stacks need care."],
   "no-known-breakage": ["works", "Nothing is known to break."],
   "no-evidence": ["untested", "No result speaks for or against it. That does not mean that it is safe."],
-};
-
-const LOOKS: Record<Finding["outcome"], Verdict> = {
-  ...{ breaks: "broken", "still-broken": "broken", "needs-settings": "needs-settings", mixed: "mixed" },
-  ...{ fixed: "works", works: "works", "no-evidence": "untested" },
 };
 
 export function describeCheck(check: Check): string[] {

@@ -1,4 +1,4 @@
-import { type Advisory, affectsStack } from "../../schema/advisory.ts";
+import { type Advisory, affectsStack, mayBePatchedBy } from "../../schema/advisory.ts";
 import type { KnownStack } from "../../schema/catalogue.ts";
 import { groupBy, unique } from "../../schema/collections.ts";
 import { identifyGpu } from "../../schema/hardware.ts";
@@ -45,7 +45,7 @@ export function bearsOn(advisory: Advisory, stack: UsedStack, distribution: stri
   const isListed = advisory.stacks.some((pattern) => matchesGlob(stack.id, pattern));
   const affects = affectsStack(advisory, stack, stack.version) ?? (isListed || null);
   // The host's ROCm may be its distribution's patched one, and nothing that was recorded tells.
-  const mayBePatched = stack.id === "host-hip" && advisory.affects.except?.includes(`${distribution}-rocm`);
+  const mayBePatched = stack.id === "host-hip" && mayBePatchedBy(advisory, distribution);
   return affects && mayBePatched ? null : affects;
 }
 

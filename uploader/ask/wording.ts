@@ -4,7 +4,7 @@ import type { Model } from "../../schema/hardware.ts";
 import type { Verdict } from "../../schema/verdict.ts";
 import { describeConfidence } from "../../web/components/evidence.tsx";
 import { SYMBOLS } from "../../web/components/marks.tsx";
-import { formatFirmware } from "../../web/format.ts";
+import { describeSetup } from "../../web/format.ts";
 import { colour, paragraph } from "../terminal/output.ts";
 import { printable } from "../terminal/text.ts";
 
@@ -27,9 +27,8 @@ export function nameGpu({ name, gfx }: Pick<Model, "name" | "gfx">): string {
   return colour.bold(printable(gfx && !name.includes(gfx) ? `${name} (${gfx})` : name));
 }
 
-export function nameVersions({ kernel, firmware }: { kernel: string | null; firmware: string | null }): string {
-  const parts = [kernel && `Linux ${kernel}`, firmware && `firmware ${formatFirmware(firmware)}`];
-  return printable(parts.filter(Boolean).join(", "));
+export function nameVersions(versions: { kernel: string | null; firmware: string | null }): string {
+  return printable(describeSetup(versions));
 }
 
 /** The cell that a verdict is really from, and how far to believe it. */

@@ -2,7 +2,7 @@ import type { Bundle } from "../../schema/bundle.ts";
 import { describeRecord, unique } from "../../schema/collections.ts";
 import { describeGpu } from "../../web/format.ts";
 import { table } from "../terminal/output.ts";
-import { countStatuses } from "../terminal/statuses.ts";
+import { describeStatuses } from "../terminal/statuses.ts";
 import { printable } from "../terminal/text.ts";
 
 /** What the parts of one run say, in brief. */
@@ -22,7 +22,7 @@ export function describeBundles(bundles: [Bundle, ...Bundle[]]): string[] {
     Stacks: list(results.map(({ stack }) => stack)),
     Workloads: list(results.map(({ workload }) => workload)),
     Settings: list(results.map(({ settings }) => describeRecord(settings))),
-    Results: countStatuses(results),
+    Results: describeStatuses(results),
   });
   return table(
     [],

@@ -1,14 +1,20 @@
-import { BundleDetail, type CellVerdict, ListedSpeed, MatrixCell, pageOf, type Subject } from "../../schema/api.ts";
+import {
+  BundleDetail,
+  type CellVerdict,
+  type FiledResult,
+  ListedSpeed,
+  MatrixCell,
+  pageOf,
+  type Subject,
+} from "../../schema/api.ts";
 import type { CellName } from "../../schema/cell.ts";
 import { groupBy } from "../../schema/collections.ts";
 import { subjectKey } from "../../schema/matrix.ts";
 import type { Params } from "../../schema/result.ts";
 import { findLikeSpeeds, findOwnPool } from "../../schema/standing.ts";
-import { summarise } from "../../schema/statistics.ts";
+import { median } from "../../schema/statistics.ts";
 import { CommandError } from "../errors.ts";
 import type { HubClient, Upload } from "../hub/client.ts";
-
-type Filed = BundleDetail["results"][number];
 
 /** What an upload did to one cell of the matrix. */
 export interface Contribution extends CellName {
@@ -70,7 +76,7 @@ export async function findContributions(uploads: Upload[], hub: HubClient): Prom
   }
 }
 
-function placeSpeeds(result: Filed, speeds: ListedSpeed[]): Standing[] {
+function placeSpeeds(result: FiledResult, speeds: ListedSpeed[]): Standing[] {
   const { stack, stackVersion, workload, params, metrics, setAside } = result;
   return Object.entries(setAside ? {} : metrics).flatMap(([metric, value]) => {
     const like = findLikeSpeeds(result, metric, speeds);
@@ -81,11 +87,11 @@ function placeSpeeds(result: Filed, speeds: ListedSpeed[]): Standing[] {
   });
 }
 
-function findPeers({ median, machines }: ListedSpeed, others: ListedSpeed[]): Standing["peers"] {
-  if (machines > 1) return { median, machines, basis: "same-cell" };
+function findPeers(pool: ListedSpeed, others: ListedSpeed[]): Standing["peers"] {
+  if (pool.machines > 1) return { median: pool.median, machines: pool.machines, basis: "same-cell" };
   if (others.length === 0) return null;
   return {
-    median: summarise(others.map((it) => it.median)).median,
+    median: median(others.map((it) => it.median)),
     // One machine may be in several cells, so only the largest count is certain.
     machines: Math.max(...others.map((it) => it.machines)),
     basis: "other-cells",

@@ -1,4 +1,5 @@
 import type { Bundle } from "../../schema/bundle.ts";
+import { isDecided } from "../../schema/findings/outcomes.ts";
 import { InputError } from "../errors.ts";
 import { identifyMachine } from "../fingerprint/index.ts";
 import { makePlan, Scope } from "../plan/plan.ts";
@@ -46,7 +47,7 @@ async function unlessDone(start: Start, afterReboot: string | undefined): Promis
     const isSameSuite = run.suite.name === suite.name && run.suite.path === path;
     if (!isSameSuite || listSetupChanges(run.setup, setup).length > 0) continue;
     // A run that could try nothing, as before the engine was up, says nothing of the setup.
-    const isDone = run.complete && run.results.some(({ status }) => status === "pass" || status === "fail");
+    const isDone = run.complete && run.results.some(isDecided);
     return isDone ? { needless: `Run ${run.id} has covered this setup.` } : startResuming(run.id, afterReboot);
   }
   return start;

@@ -1,4 +1,4 @@
-import { type Advisory, affectsStack, type Remedy } from "../../schema/advisory.ts";
+import { type Advisory, affectsStack, mayBePatchedBy, type Remedy } from "../../schema/advisory.ts";
 import type { LocalSetup } from "../../schema/run.ts";
 import type { Installed, Torch } from "../fingerprint/software.ts";
 import type { Sysroot } from "../fingerprint/sysroot.ts";
@@ -42,8 +42,7 @@ function findAffected(advisory: Advisory, { rocm, pytorch }: HostSoftware, setup
   const judge = (versionFrom: string, version: string | null, isPackaged: boolean): boolean | undefined => {
     const stack = { id: "host-hip", backend: "hip", provides: {}, versionFrom, expect: {} };
     const isAffected = affectsStack(advisory, stack, version) ?? undefined;
-    // A distribution that is excepted has patched some of its builds, and a version does not tell which.
-    const mayBePatched = isPackaged && advisory.affects.except?.includes(`${setup.distribution.id}-rocm`);
+    const mayBePatched = isPackaged && mayBePatchedBy(advisory, setup.distribution.id);
     return isAffected && mayBePatched ? undefined : isAffected;
   };
   const nightly = pytorch?.version.match(/\+rocm(?:sdk)?[\d.]+[a-z]+(20\d{6})/)?.[1];

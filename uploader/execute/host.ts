@@ -1,8 +1,8 @@
-import { readdirSync, readFileSync } from "node:fs";
 import { constants } from "node:os";
 import { execa } from "execa";
 import { attempt } from "../errors.ts";
 import type { Executor, Exit, Job, Watcher } from "./executor.ts";
+import { listProcesses } from "./processes.ts";
 import { supervise, within } from "./supervise.ts";
 
 /** Descriptor 3 closes when this process dies, even by SIGKILL. The watchdog then takes the job's session with it. */
@@ -49,11 +49,6 @@ async function execute(job: Job, { signal, onOutput }: Watcher): Promise<Exit> {
 
 /** Programs such as `timeout` and mpirun start process groups of their own, which a kill of the first one would miss. */
 function killSession(session: number): void {
-  const groups = readdirSync("/proc").flatMap((name) => {
-    const stat = /^\d+$/.test(name) && attempt(() => readFileSync(`/proc/${name}/stat`, "latin1"));
-    // The name before these fields may hold any text.
-    const [, , group, its] = stat ? stat.slice(stat.lastIndexOf(")") + 2).split(" ") : [];
-    return Number(its) === session && Number(group) > 1 ? Number(group) : [];
-  });
+  const groups = listProcesses().flatMap((it) => (it.session === session && it.group > 1 ? it.group : []));
   for (const group of new Set([session, ...groups])) attempt(() => process.kill(-group, "SIGKILL"));
 }

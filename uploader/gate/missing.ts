@@ -1,4 +1,5 @@
 import { describeRecord, groupBy } from "../../schema/collections.ts";
+import { isDecided } from "../../schema/findings/outcomes.ts";
 import type { LocalSetup, Run } from "../../schema/run.ts";
 import { plural } from "../../web/format.ts";
 import { isSelected } from "../plan/case.ts";
@@ -41,9 +42,7 @@ function findMissingHardware({ gpus, links }: LocalSetup, choice: HardwareChoice
 
 /** A required case must have passed or failed on every GPU. One between GPUs is excused where there is only one. */
 function findUnrun({ results, setup }: Run, { suite, cases }: Plan): string[] {
-  const decided = new Set(
-    results.filter(({ status }) => status === "pass" || status === "fail").map((result) => result.case),
-  );
+  const decided = new Set(results.filter(isDecided).map((result) => result.case));
   return suite.required.flatMap((selection) => {
     const matching = cases.filter((planned) => isSelected(planned, selection));
     if (setup.gpus.length === 1 && matching.length > 0 && matching.every(({ workload }) => workload.distributed))

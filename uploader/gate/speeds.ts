@@ -3,7 +3,7 @@ import { compareRuns } from "../../schema/findings/compare.ts";
 import { comparabilityKey } from "../../schema/findings/series.ts";
 import { betterDirection } from "../../schema/metrics.ts";
 import type { Run } from "../../schema/run.ts";
-import { summarise } from "../../schema/statistics.ts";
+import { median } from "../../schema/statistics.ts";
 import { formatMetric, formatNumber } from "../../web/format.ts";
 import { nameResult } from "./name.ts";
 
@@ -28,11 +28,11 @@ export function findSlowerThanPeers({ results, setup }: Run): string[] {
   return [...groupBy(speeds, ({ key }) => key).values()].flatMap((alike) => {
     const places = [...groupBy(alike, ({ result }) => nameResult(result))].map(([place, repeats]) => ({
       place,
-      value: summarise(repeats.flatMap(({ result, metric }) => result.metrics[metric] ?? [])).median,
+      value: median(repeats.flatMap(({ result, metric }) => result.metrics[metric] ?? [])),
     }));
     return places.flatMap(({ place, value }) => {
       const others = places.filter((other) => other.place !== place).map((other) => other.value);
-      const usual = others.length > 0 ? summarise(others).median : 0;
+      const usual = others.length > 0 ? median(others) : 0;
       return value < usual * PEER_TOLERANCE
         ? [`${place}: ${formatMetric(alike[0].metric, value)}, against ${formatNumber(usual)} for its peers`]
         : [];

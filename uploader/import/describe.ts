@@ -4,7 +4,7 @@ import type { LocalResult } from "../../schema/run.ts";
 import { formatMetrics, plural } from "../../web/format.ts";
 import { hardwareProfiles } from "../profiles/hardware.ts";
 import { colour, paragraph, table } from "../terminal/output.ts";
-import { countStatuses } from "../terminal/statuses.ts";
+import { describeStatuses } from "../terminal/statuses.ts";
 import { printable } from "../terminal/text.ts";
 import { isIdentified, profileNamed } from "./gpus.ts";
 import type { Draft, Import } from "./import.ts";
@@ -37,7 +37,7 @@ export function describeImport({ files }: Import, runs: (Draft & Partial<Stored>
         ]
       : []),
     "",
-    `${plural(results.length, "result")}${runs.length > 1 ? ` in ${runs.length} runs` : ""}: ${countStatuses(results)}`,
+    `${plural(results.length, "result")}${runs.length > 1 ? ` in ${runs.length} runs` : ""}: ${describeStatuses(results)}`,
     ...(id ? ["report", "upload"].map((command) => `  knowngood ${command} ${id}`) : ["Nothing was stored."]),
   ];
 }
@@ -65,7 +65,7 @@ function describeRun({ id, created, host, setup, gpuNames, results }: Draft & Pa
     return [
       printable([stack, stackVersion].filter(Boolean).join(" ")),
       workload,
-      countStatuses(same),
+      describeStatuses(same),
       printable(describeBest(same)),
     ];
   });

@@ -4,7 +4,7 @@ import type { LocalResult, Run } from "../../schema/run.ts";
 import { findVariedParams, formatMetrics } from "../../web/format.ts";
 import { explainCategory } from "../profiles/failures.ts";
 import { colour, paragraph, table } from "../terminal/output.ts";
-import { countStatuses, statusWord } from "../terminal/statuses.ts";
+import { describeStatuses, statusWord } from "../terminal/statuses.ts";
 import { printable } from "../terminal/text.ts";
 import type { RunEnd, StopReason } from "./run-suite.ts";
 
@@ -63,7 +63,7 @@ function describeRun({ id, results, nodes }: Run, folder: string): string[] {
     ...describeSkips(results),
     ...describeWarnings(results, nodes),
     "",
-    `Run ${id}: ${countStatuses(results) || "no results"}`,
+    `Run ${id}: ${describeStatuses(results) || "no results"}`,
     colour.dim(printable(folder)),
   ];
 }

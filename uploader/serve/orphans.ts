@@ -1,13 +1,14 @@
 import { spawn } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
-import { attempt } from "../errors.ts";
+import { listProcesses } from "../execute/processes.ts";
 
 /**
  * workerd outlives a parent that is killed outright, and would keep the port and the database. A small shell waits for
  * this process's end of a pipe to close, and then ends workerd. The function that is returned dismisses it.
  */
 export function endWorkerdWithThisProcess(): () => void {
-  const children = listWorkerdChildren();
+  const children = listProcesses()
+    .filter(({ name, parent }) => name === "workerd" && parent === process.pid)
+    .map(({ pid }) => String(pid));
   if (children.length === 0) return () => undefined;
   const watcher = spawn("/bin/sh", ["-c", 'read -r dismissed || kill -9 "$@"', "sh", ...children], {
     stdio: ["pipe", "ignore", "ignore"],
@@ -16,13 +17,4 @@ export function endWorkerdWithThisProcess(): () => void {
   });
   for (const source of [watcher, watcher.stdin]) source.on("error", () => undefined);
   return () => void watcher.stdin.end("\n");
-}
-
-/** A process may end while it is looked at, and only Linux has /proc. */
-function listWorkerdChildren(): string[] {
-  const isChild = (pid: string): boolean =>
-    new RegExp(`^\\d+ \\(workerd\\) . ${process.pid} `).test(
-      attempt(() => readFileSync(`/proc/${pid}/stat`, "utf8")) ?? "",
-    );
-  return (attempt(() => readdirSync("/proc")) ?? []).filter((name) => /^\d+$/.test(name) && isChild(name));
 }

@@ -1,5 +1,4 @@
-import { countBy } from "../../schema/collections.ts";
-import { STATUSES, type Status } from "../../schema/result.ts";
+import { countStatuses, STATUSES, type Status } from "../../schema/result.ts";
 import { colour } from "./output.ts";
 
 export function statusWord(status: Status): string {
@@ -7,11 +6,8 @@ export function statusWord(status: Status): string {
 }
 
 /** Such as `12 pass, 1 fail`. */
-export function countStatuses(results: { status: Status }[]): string {
-  const counts = countBy(
-    STATUSES,
-    results.map(({ status }) => status),
-  );
+export function describeStatuses(results: { status: Status }[]): string {
+  const counts = countStatuses(results);
   return STATUSES.filter((status) => counts[status] > 0)
     .map((status) => `${counts[status].toLocaleString("en-US")} ${statusWord(status)}`)
     .join(", ");

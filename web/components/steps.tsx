@@ -2,7 +2,7 @@ import type { Change } from "../../schema/answers.ts";
 import { describeRecord, groupBy, unique } from "../../schema/collections.ts";
 import { describeSetup, formatFirmware, formatMetric, listSome, plural } from "../format.ts";
 import { cellLink } from "../links.ts";
-import { Confidence } from "./evidence.tsx";
+import { Confidence, findWeakest } from "./evidence.tsx";
 import { type Html, Table } from "./layout.tsx";
 import { Mark } from "./marks.tsx";
 
@@ -42,9 +42,7 @@ export function StepCard({ step, subject }: { step: Step; subject?: string }): H
     })[axis];
   const constant = describeSetup({ ...after, ...(axis !== "stack" && { [axis]: null }) });
   const witnesses = Math.max(...step.map(({ sameMachine }) => sameMachine));
-  const weakest = step
-    .flatMap((it) => it.after.verdict ?? [])
-    .sort((left, right) => left.submitters - right.submitters)[0];
+  const [verdict, ...others] = step.flatMap((it) => it.after.verdict ?? []);
   return (
     <li class="panel">
       <p>
@@ -68,7 +66,7 @@ export function StepCard({ step, subject }: { step: Step; subject?: string }): H
           ? `Seen on the same machine by ${plural(witnesses, "submitter")}`
           : "Seen on different machines, so the cause may lie elsewhere"}
       </small>
-      {weakest && <Confidence of={weakest} />}
+      {verdict && <Confidence of={findWeakest([verdict, ...others])} />}
     </li>
   );
 }
