@@ -269,7 +269,7 @@ probe_whisper() {
 
 # All that files can tell is printed before torch is imported, since that may crash.
 PYTHON_PROBE='
-import importlib.metadata, importlib.util, os, platform, re, runpy, sys
+import contextlib, importlib.util, os, platform, re, runpy, sys
 
 def show(key, value):
     print(key, value or "", flush=True)
@@ -280,14 +280,21 @@ def find(module):
     except ImportError:
         return None
 
-installed = {re.sub("[_.]", "-", it.metadata["Name"] or "").lower(): it.version for it in reversed(list(importlib.metadata.distributions()))}
 show("python", platform.python_version())
 for argument in sys.argv[1:]:
-    module = argument.rstrip("?")
-    if not find(module):
-        if module == argument:
-            show("missing", module)
-    elif module != "torch":
+    if not argument.endswith("?") and not find(argument):
+        show("missing", argument)
+
+# Python has this module from 3.8 on. An older one has by now said what it lacks.
+import importlib.metadata
+
+installed = {}
+for package in importlib.metadata.distributions():
+    # One package with a damaged record must not hide the others.
+    with contextlib.suppress(OSError, ValueError, KeyError):
+        installed.setdefault(re.sub("[_.]", "-", package.metadata["Name"] or "").lower(), package.version)
+for module in (argument.rstrip("?") for argument in sys.argv[1:]):
+    if module != "torch" and find(module):
         show(module.split(".")[0].replace("_", "-"), installed.get(re.sub("[_.]", "-", module).lower()))
 spec = find("torch")
 if not spec or not spec.origin:
@@ -315,7 +322,8 @@ probe_python() {
   if [ -z "$program" ]; then return; fi
   built_for='' runtime=''
   # From /, so that a torch.py in the working folder is not taken for the real one.
-  answers=$(cd / && bounded "$program" -c "$PYTHON_PROBE" "$@" 2>/dev/null)
+  answers=$(cd / && bounded "$program" -c "$PYTHON_PROBE" "$@")
+  status=$?
   while read -r key value; do
     case $key in
     missing) missing="$missing,$value" ;;
@@ -333,7 +341,8 @@ EOF
   # Most wheels carry their own ROCm, whatever is installed. AMD's lightweight ones load the installed one.
   if [ -n "$runtime" ]; then report_rocm "$runtime"; fi
   case $reported in *" rocm "*) ;; *) report_therock "$built_for" ;; esac
-  case $reported in *" python "*) ;; *) program='' ;; esac
+  # An interpreter that did not even give its version is broken, and nothing is known of its packages.
+  case $reported in *" python "*) ;; *) exit $((status == 0 ? 1 : status)) ;; esac
 }
 
 # The drivers that the Vulkan loader would load, each with the library that its manifest names.

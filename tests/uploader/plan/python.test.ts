@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, symlinkSync } from "node:fs";
+import { chmodSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { execaSync } from "execa";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -36,6 +36,29 @@ test("a damaged PyTorch is an error with its cause, an absent one is skipped, an
     "custom",
   ]);
   expect(payload).not.toMatch(/zanzibar|quokka|knowngood-test/);
+});
+
+test.for([
+  [
+    "echo 'python3: error while loading shared libraries: libpython3.11.so.1.0: cannot open shared object file' >&2; exit 127",
+    "missing-shared-library",
+  ],
+  ["kill -SEGV $$", "crash"],
+])("a Python that does not start is an error, and is not said to lack torch: %s", async ([script, category]) => {
+  const folder = writeFiles(scratch(), { "bin/python3": `#!/bin/sh\n${script}\n` });
+  chmodSync(join(folder, "bin/python3"), 0o755);
+  const args = ["run", "--python", folder, "--only", "stream-torch", "--sysroot", makeSysroot()];
+  expect((await user().json(args)).results).toMatchObject([{ status: "error", failure: { category } }]);
+});
+
+test("a package with a damaged record does not hide PyTorch", async (context) => {
+  const { folder, packages } = makeVenv(context, {
+    ...madeUpTorch("2.7.1+rocm6.3", "6.3.42131-fa1d09cbd", LACKS_LIBRARY),
+    "old-1.dist-info/METADATA": "",
+  });
+  writeFileSync(join(packages, "old-1.dist-info/METADATA"), "Name: old\nSummary: caf\xe9\n", "latin1");
+  const args = ["run", "--python", folder, "--only", "stream-torch", "--sysroot", makeSysroot()];
+  expect((await user().json(args)).results).toMatchObject([{ stackVersion: "2.7.1+rocm6.3" }]);
 });
 
 test("python3 is the interpreter that was named, even where another lies beside it", async (context) => {
