@@ -6,7 +6,7 @@ import { messageOf } from "../io/errors.ts";
 import type { Mistake } from "../profiles/yaml.ts";
 import { aFunction, PluginWorkloadShape, pluginWorkload } from "../workloads/own/plugin.ts";
 import type { PluginMetric } from "../workloads/plugin-api/api.mjs";
-import { METRICS, RESERVED_IDS } from "../workloads/shipped/index.ts";
+import { RESERVED_IDS, RESERVED_METRICS } from "../workloads/shipped/index.ts";
 import type { Workload } from "../workloads/workload.ts";
 
 export interface Extensions {
@@ -20,7 +20,7 @@ const Module = z.object({
     metrics: z
       .array(
         z.strictObject({
-          name: Identifier.refine((name) => !METRICS.includes(name), "a shipped metric has this name"),
+          name: Identifier.refine((name) => !RESERVED_METRICS.includes(name), "a shipped metric has this name"),
           compute: aFunction<PluginMetric["compute"]>(),
         }),
       )

@@ -6,7 +6,7 @@ import type { Gpu, Setup } from "../../../schema/formats/setup.ts";
 import { parseKernel } from "../../../schema/formats/versions.ts";
 import { splitFactor } from "../../plan/factors.ts";
 import { publishableValues } from "../../profiles/settings.ts";
-import { METRICS } from "../../workloads/shipped/index.ts";
+import { listPublicMetrics } from "../../workloads/shipped/index.ts";
 import type { Workload } from "../../workloads/workload.ts";
 import {
   customName,
@@ -63,8 +63,8 @@ export function publicResult(result: LocalResult, labels: Labels): Result {
     status: result.status,
     params: publishAs.params,
     settings: publicSettings(result.settings, labels),
-    metrics: publicMetrics(result.metrics, labels),
-    spread: publicMetrics(result.spread, labels),
+    metrics: publicMetrics(result.metrics, publishAs.workload, labels),
+    spread: publicMetrics(result.spread, publishAs.workload, labels),
     devices: result.devices,
     checked: result.checked,
     standardParams: result.standardParams,
@@ -139,9 +139,14 @@ export function publicParam(value: Params[string], workload: Workload, labels: L
   return typeof value !== "string" || workload.vocabulary.includes(value) ? value : customName(value, labels);
 }
 
-function publicMetrics<Value>(values: Record<string, Value>, labels: Labels): Record<string, Value> {
+function publicMetrics<Value>(
+  values: Record<string, Value>,
+  workloadId: string,
+  labels: Labels,
+): Record<string, Value> {
+  const shipped = listPublicMetrics(workloadId);
   const entries = Object.entries(values).flatMap(([name, value]): [string, Value][] => {
-    if (METRICS.includes(name)) return [[name, value]];
+    if (shipped.includes(name)) return [[name, value]];
     return Object.hasOwn(labels, name) ? [[customName(name, labels), value]] : [];
   });
   return Object.fromEntries(entries);

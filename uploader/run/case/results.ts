@@ -25,6 +25,8 @@ export function toResults(planned: Case, outcome: Outcome, facts: CaseFacts, { s
   const { stack, workload } = planned;
   const label = workload.custom?.label;
   const named = nameStack(planned, facts, labels);
+  // Under the name of one of the workload's own metrics, a plug-in's number would be published as a measurement.
+  const pluginMetrics = suite.metrics.filter(({ name }) => !workload.metrics.includes(name));
   const hasTimedOut = "failure" in outcome && outcome.failure.category === "timeout";
   const result = (params: Params): LocalResult => ({
     case: planned.id,
@@ -82,7 +84,7 @@ export function toResults(planned: Case, outcome: Outcome, facts: CaseFacts, { s
     };
     return {
       ...measured,
-      metrics: withPluginMetrics(measured, suite.metrics),
+      metrics: withPluginMetrics(measured, pluginMetrics),
       percentOfPeak: percentOfPeak(measured, setup, suite.hardware),
     };
   });

@@ -45,6 +45,17 @@ test("the example of a plug-in adds a workload and a metric, and neither is publ
   ]);
 });
 
+test("a plug-in keeps a metric whose name a later release ships, and it is published only with a label", async () => {
+  const me = user();
+  const metrics = ["rounds", "wake_ms"].map((name) => `{ name: "${name}", compute: () => 7 }`);
+  writeFiles(me.folder, { "suites/own.mjs": `export default { metrics: [${metrics}] }` });
+  const workloads = [{ id: "job", command: "true" }];
+  const suite = me.suite({ stacks: ["host-cpu"], workloads, plugins: ["own.mjs"], labels: { wake_ms: "wake" } });
+  expect((await me.json(["run", suite])).results[0].metrics).toEqual({ rounds: 7, wake_ms: 7 });
+  const { payload } = await me.json(["verify", (await me.json(["bundle"])).bundles[0].path]);
+  expect(payload.results[0].metrics).toEqual({ "custom:wake": 7 });
+});
+
 test("a faulty plug-in is named, and costs no more than its own part", async () => {
   const me = user();
   writeFiles(me.folder, {
