@@ -22,6 +22,11 @@ export function parseRepository(name: string): Repository {
   return { registry: DOCKER_HUB, path: path.includes("/") ? path : `library/${path}` };
 }
 
+/** Podman files the images that are built on a machine under localhost/. */
+export function isLocalName(name: string): boolean {
+  return parseRepository(name).registry === "localhost";
+}
+
 function hasRegistry(name: string): boolean {
   const [first = "", path] = name.split("/");
   return path !== undefined && (first === "localhost" || /[.:]/.test(first));
@@ -40,7 +45,7 @@ export function selectTags(images: string[], repository: string): string[] {
   return uniq(tags).sort(compareVersions);
 }
 
-function spellOut(name: string): string {
+export function spellOut(name: string): string {
   const { registry, path } = parseRepository(name);
   return `${registry}/${path}`;
 }

@@ -6,7 +6,7 @@ import { tryParseJson } from "../../schema/values/json.ts";
 import { readBoundedBody } from "../io/bounded-body.ts";
 import { CommandError, causeOf, codeOf, InputError } from "../io/errors.ts";
 import { printable } from "../io/terminal/text.ts";
-import { DOCKER_HUB, IMAGE_TAG, parseRepository } from "./image-names.ts";
+import { DOCKER_HUB, IMAGE_TAG, isLocalName, parseRepository } from "./image-names.ts";
 
 const TOTAL_SECONDS = 60;
 const MAX_ANSWER_BYTES = 8 * 2 ** 20;
@@ -50,7 +50,7 @@ export function locateTags(repository: string): URL {
     );
   }
   // Podman's name for images that were built here. It is no registry, though a web server may listen there.
-  if (host === "localhost") {
+  if (isLocalName(repository)) {
     throw new CommandError(`${repository} is in no registry. Name the tags to try with --versions.`);
   }
   return new URL(address);

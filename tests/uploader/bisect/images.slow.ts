@@ -6,6 +6,7 @@ import { expect, test } from "vitest";
 import { user } from "../../support/cli.ts";
 import { BUSYBOX, useEngine } from "../../support/engines.ts";
 import { useHub } from "../../support/hub.ts";
+import { servePrivateImage } from "../../support/registry.ts";
 import { eventually } from "../../support/wait.ts";
 
 const engines = { podman: useEngine("podman"), docker: useEngine("docker") };
@@ -13,14 +14,14 @@ const hub = useHub();
 const BOX = "localhost/zanzibar/box";
 
 /** Each tag knows its number. */
-async function makeTags({ client }, numbers: number[]) {
+async function makeTags({ client }, repo: string, numbers: number[]) {
   const container = await client.createContainer({ Image: BUSYBOX, Cmd: ["true"] });
-  for (const number of numbers) await container.commit({ repo: BOX, tag: `v${number}`, changes: `ENV N=${number}` });
+  for (const number of numbers) await container.commit({ repo, tag: `v${number}`, changes: `ENV N=${number}` });
   await container.remove();
 }
 
-const suiteOf = (command: string, more = {}) => ({
-  stacks: [{ image: `${BOX}:v30`, backend: "cpu" }],
+const suiteOf = (repo: string, command: string, more = {}) => ({
+  stacks: [{ image: `${repo}:v30`, backend: "cpu" }],
   workloads: [{ id: "job", command, ...more }],
 });
 
@@ -28,8 +29,11 @@ test("a failure is found among 30 tags, past one that is missing and a flaky one
   timeout: 300_000,
 }, async (context) => {
   const engine = await engines.podman(context);
+  // The missing tag is looked for in a registry, which refuses this user.
+  const repo = `${await servePrivateImage("other:secret")}/zanzibar/box`;
   await makeTags(
     engine,
+    repo,
     range(1, 31).filter((number) => number !== 15),
   );
   const me = user({ KNOWNGOOD_ENGINE: engine.socket, KNOWNGOOD_HUB: hub.url });
@@ -40,7 +44,7 @@ test("a failure is found among 30 tags, past one that is missing and a flaky one
   const versions = range(1, 31).map((number) => `v${number}`);
   const args = [
     "bisect",
-    me.suite(suiteOf(command), "../suite.yaml"),
+    me.suite(suiteOf(repo, command), "../suite.yaml"),
     "--good",
     "v1",
     "--bad",
@@ -73,10 +77,10 @@ test("a failure is found among 30 tags, past one that is missing and a flaky one
 
 test("a slowdown is found among the tags that the engine has", { timeout: 300_000 }, async (context) => {
   const engine = await engines.docker(context);
-  await makeTags(engine, range(1, 31));
+  await makeTags(engine, BOX, range(1, 31));
   const me = user({ KNOWNGOOD_ENGINE: engine.socket });
   const command = "[ $N -lt 8 ] && base=1000 || base=700; echo speed $((base + RANDOM % 20))";
-  const suite = me.suite(suiteOf(command, { metrics: { tokens_per_second: "speed (\\d+)" } }));
+  const suite = me.suite(suiteOf(BOX, command, { metrics: { tokens_per_second: "speed (\\d+)" } }));
   const found = await me.json(["bisect", suite, "--good", "v1", "--bad", "v30", "--slower", "15", "--max-disk", "1G"]);
   expect(found).toMatchObject({ lastGood: "v7", firstBad: "v8", symptom: { metric: "tokens_per_second" } });
   expect(found.steps.length).toBeLessThanOrEqual(2 + 5);

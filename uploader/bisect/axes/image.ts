@@ -1,7 +1,7 @@
 // The tags of one repository.
 import { compareVersions } from "../../../schema/formats/versions.ts";
 import { withEngine } from "../../execute/engines/find.ts";
-import { DOCKER_HUB, IMAGE_TAG, parseRepository } from "../../execute/image-names.ts";
+import { DOCKER_HUB, IMAGE_TAG, isLocalName, parseRepository } from "../../execute/image-names.ts";
 import { listRegistryTags } from "../../execute/registry-tags.ts";
 import { CommandError, InputError } from "../../io/errors.ts";
 import { paragraph, tell } from "../../io/terminal/output.ts";
@@ -27,7 +27,7 @@ export const image: Axis = {
     }
     const local = await withEngine(engine, ({ images }) => images.listTags(subject));
     const { registry } = parseRepository(subject);
-    const remote = registry === "localhost" ? [] : await askRegistry(subject, local, signal);
+    const remote = isLocalName(subject) ? [] : await askRegistry(subject, local, signal);
     return {
       versions: [...local, ...remote].filter((tag) => isOfSeries(tag, good, bad)),
       publicVersions: PUBLIC_REGISTRIES.includes(registry) ? remote : [],

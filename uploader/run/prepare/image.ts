@@ -1,6 +1,7 @@
 import { type Failed, failedWith, type Skipped, skipped } from "../../diagnose/failure.ts";
 import { type Build, findMissingBuilds, planBuilds } from "../../execute/builds.ts";
 import { type Engine, ImageFailure, type Print } from "../../execute/engine.ts";
+import { isLocalName } from "../../execute/image-names.ts";
 import { within } from "../../io/within.ts";
 import type { Case } from "../../plan/case.ts";
 import { isNightly, takesNewest } from "../../plan/nightly-index.ts";
@@ -29,6 +30,13 @@ export function imageFor(need: ImageNeed): string | null {
   return need.stack.image ?? buildsFor(need).at(-1)?.tag ?? null;
 }
 
+/** An engine looks for a registry on localhost too. Where none answers, the image is missing and the network is fine. */
+export function explainFailedPull(image: string, failed: BuildFailed): BuildFailed {
+  if (!isLocalName(image) || !["network", "build-failed"].includes(failed.failure.category)) return failed;
+  const message = `${image} is not on this machine. Check its tag, or build it.`;
+  return { ...failedWith({ stage: "build", category: "build-image-missing", message }), log: failed.log };
+}
+
 /** Builds or pulls images on demand. One that failed is not tried again for the next stack that needs it. */
 export class ImageMaker {
   private readonly failures = new Map<string, BuildFailed>();
@@ -46,7 +54,8 @@ export class ImageMaker {
     const { image } = need.stack;
     if (image) {
       if (await images.inspect(image)) return undefined;
-      return this.make(image, `pulling ${image}`, (print, signal) => images.pull(image, print, signal));
+      const failed = await this.make(image, `pulling ${image}`, (print, signal) => images.pull(image, print, signal));
+      return failed && explainFailedPull(image, failed);
     }
     const buildImage = images.build;
     const builds = await this.listBuilds(need);

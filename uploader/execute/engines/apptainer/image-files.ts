@@ -3,7 +3,7 @@ import { readdirSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { attempt } from "../../../io/errors.ts";
-import { parseRepository } from "../../image-names.ts";
+import { parseRepository, spellOut } from "../../image-names.ts";
 import { isSifPath } from "../../sif.ts";
 
 /**
@@ -42,6 +42,5 @@ export function hasScheme(image: string): boolean {
 /** Docker saves docker.io/library/debian:latest as debian:latest, and a user may write debian. All are one image. */
 export function toFullName(image: string): string {
   if (hasScheme(image)) return image;
-  const { registry, path } = parseRepository(image);
-  return `${registry}/${path}${/[:@]/.test(path) ? "" : ":latest"}`;
+  return `${spellOut(image)}${/[:@]/.test(parseRepository(image).path) ? "" : ":latest"}`;
 }
