@@ -47,19 +47,32 @@ export function atMostCaution(severity: Advisory["severity"]): Advisory["severit
   return severity === "breaks" ? "limits" : severity;
 }
 
+export interface Fix {
+  sentence: string;
+  /** Absent where there are no commands for it. */
+  remedy?: Remedy;
+}
+
+/** An advisory's fixes in order, worded as alternatives. */
+export function listFixes({ actions, workaround }: Pick<AdvisoryEntry, "actions" | "workaround">): Fix[] {
+  const fixes: Fix[] = actions.map(expandAction).map(({ kind, summary, commands }) => ({
+    sentence: summary,
+    remedy: commands ? { kind, summary, commands } : undefined,
+  }));
+  if (workaround) fixes.push({ sentence: workaround });
+  if (fixes.length === 0) return [{ sentence: "No fix is known." }];
+  const asAlternative = (text: string): string => `Or ${text.charAt(0).toLowerCase()}${text.slice(1)}`;
+  return fixes.map((fix, place) => (place === 0 ? fix : { ...fix, sentence: asAlternative(fix.sentence) }));
+}
+
 function wordActions(actions: Action[], workaround: string | undefined): Pick<Advisory, "fix" | "remedies"> {
-  const expanded = actions.map(expandAction);
-  const sentences = [...expanded.map(({ summary }) => summary), ...(workaround ? [workaround] : [])];
-  const withCommands = (all: typeof expanded): Remedy[] =>
-    all.flatMap(({ commands, ...remedy }) => (commands ? [{ ...remedy, commands }] : []));
-  const remedies = withCommands(expanded);
+  const remediesOf = (fixes: Fix[]): Remedy[] => fixes.flatMap(({ remedy }) => remedy ?? []);
+  const fixes = listFixes({ actions, workaround });
+  const remedies = remediesOf(fixes);
   return {
-    fix:
-      sentences
-        .map((text, place) => (place > 0 ? `Or ${text.charAt(0).toLowerCase()}${text.slice(1)}` : text))
-        .join(" ") || "No fix is known.",
+    fix: fixes.map(({ sentence }) => sentence).join(" "),
     // The first release refuses an advisory without a remedy.
-    remedies: remedies.length > 0 ? remedies : withCommands([expandAction({ template: "search" })]),
+    remedies: remedies.length > 0 ? remedies : remediesOf(listFixes({ actions: [{ template: "search" }] })),
   };
 }
 

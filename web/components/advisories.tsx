@@ -1,6 +1,6 @@
 import type { Child } from "hono/jsx";
-import type { Advisory, ChangeKind } from "../../schema/formats/advisory.ts";
-import { ownRemedies } from "../../schema/knowledge/advisories.ts";
+import type { Advisory, ChangeKind, Remedy } from "../../schema/formats/advisory.ts";
+import { listFixes } from "../../schema/knowledge/advisories.ts";
 import { groupBy } from "../../schema/values/collections.ts";
 import { describeFirmness, describeScope } from "../wording/advisory-scope.ts";
 import { advisoryLink, failureLink } from "../wording/links.ts";
@@ -74,7 +74,7 @@ export function AdvisoryCard({
   isAlone?: boolean;
   advisory: Advisory & { affected?: string[]; isCertain?: boolean };
 }): Html {
-  const { id, title, severity, symptom, fix, affected = [] } = advisory;
+  const { id, title, severity, symptom, affected = [] } = advisory;
   return (
     <article class={`panel advisory ${severity}`} id={id}>
       <small>{`⚠ Advisory · ${SEVERITIES[severity]}`}</small>
@@ -85,32 +85,42 @@ export function AdvisoryCard({
       )}
       <small>{describeScope(advisory, Infinity)}</small>
       <p>{symptom}</p>
-      <p>{fix}</p>
+      {listFixes(advisory).map(({ sentence, remedy }) =>
+        remedy ? (
+          <details open={isAlone}>
+            <summary>{sentence}</summary>
+            <RemedyCommands remedy={remedy} />
+          </details>
+        ) : (
+          <p>{sentence}</p>
+        ),
+      )}
       <small>{`${describeFirmness(advisory)} Sources last read on ${advisory.checked}.`}</small>
       {affected.length > 0 && (
         <div class="soft">
           Affects <Some names={affected} most={12} />
         </div>
       )}
-      {ownRemedies(advisory).map(({ kind, summary, commands }) => (
-        <details open={isAlone}>
-          <summary>{summary}</summary>
-          <small>{`${REMEDY_COSTS[kind]} The commands have been checked for syntax, but never run. Replace placeholders in capitals with your own values.`}</small>
-          {[...groupBy(["fedora", "ubuntu", "arch"] as const, (name) => JSON.stringify(commands[name])).values()].map(
-            (same) => (
-              <pre>
-                {[
-                  `# ${same.map((name) => DISTRIBUTIONS[name]).join(", ")}`,
-                  ...commands[same[0]].apply,
-                  ...commands[same[0]].undo.map((it) => `# undo: ${it}`),
-                ].join("\n")}
-              </pre>
-            ),
-          )}
-        </details>
-      ))}
       <Sources of={[advisory]} />
     </article>
+  );
+}
+
+function RemedyCommands({ remedy: { kind, commands } }: { remedy: Remedy }): Html {
+  const alike = groupBy(["fedora", "ubuntu", "arch"] as const, (name) => JSON.stringify(commands[name]));
+  return (
+    <>
+      <small>{`${REMEDY_COSTS[kind]} The commands have been checked for syntax, but never run. Replace placeholders in capitals with your own values.`}</small>
+      {[...alike.values()].map((same) => (
+        <pre>
+          {[
+            `# ${same.map((name) => DISTRIBUTIONS[name]).join(", ")}`,
+            ...commands[same[0]].apply,
+            ...commands[same[0]].undo.map((it) => `# undo: ${it}`),
+          ].join("\n")}
+        </pre>
+      ))}
+    </>
   );
 }
 

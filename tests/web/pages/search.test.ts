@@ -1,4 +1,5 @@
 // The one box, and the pages that a search engine finds.
+import { unescape as unescapeHtml } from "es-toolkit";
 import { expect, test } from "vitest";
 import { knownFailures } from "../../../uploader/profiles/failures.ts";
 import { MAX_PASTED_BYTES } from "../../../web/components/search-box.tsx";
@@ -129,6 +130,14 @@ test("each kind of failure and each advisory has a page, with its messages, that
   );
   const index = await (await fetch(`${hub.url}/failures`)).text();
   for (const anchor of ["fix-gpu-hang", "gfx1151-mes-0x83", "kinds"]) expect(index).toContain(`id="${anchor}"`);
+});
+
+test("an advisory's page gives each of its fixes once", async () => {
+  for (const { id, fix } of await hub.all("/advisories")) {
+    const html = await (await fetch(`${hub.url}/advisories/${id}`)).text();
+    const card = unescapeHtml(html.match(/<article.*<\/article>/s)[0]).toLowerCase();
+    for (const sentence of fix.split(/(?<=\.) Or /)) expect(card.split(sentence.toLowerCase()), id).toHaveLength(2);
+  }
 });
 
 test("a kernel's private suffix is in no link, and the page that it leads to opens", async () => {
