@@ -1,7 +1,7 @@
 // The runner's side of the probes, and of a gemm that is partly wrong. Scripts stand in for the programs, which need a GPU.
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { user } from "../../../support/cli.ts";
+import { user, writeFiles } from "../../../support/cli.ts";
 import { barePath, pretendPython } from "../../../support/fake-programs.ts";
 import { MACHINES } from "../../../support/machines.ts";
 import { madeUpTorch, makeVenv } from "../../../support/python.ts";
@@ -101,4 +101,13 @@ test("a wrong library fails its dtype and the stack, and hides nothing that pass
   const { stdout, exitCode } = await me.run([...run, "--fail-on", "nothing-works"]);
   expect([exitCode, stdout]).toEqual([3, expect.stringMatching(/dtype=fp16 library=hipblaslt +.*fail/)]);
   expect((await me.run(["report"])).stdout).toContain("broken");
+});
+
+test("a plug-in cannot fill in a metric that a shipped workload declares and did not measure", async () => {
+  const me = withPyTorch(`case "$*" in *probe=idle*) ${printing({ check: "pass" })}; exit 0;; esac`);
+  const metrics = ["wake_ms", "mine"].map((name) => `{ name: "${name}", compute: () => 7 }`);
+  writeFiles(me.folder, { "suites/own.mjs": `export default { metrics: [${metrics}] }` });
+  const suite = me.suite({ stacks: ["host-hip"], workloads: ["driver-torch"], plugins: ["own.mjs"] });
+  const { results } = await me.json(["run", suite, "--only", "params.probe=idle", "--sysroot", makeSysroot()]);
+  expect(results.map(({ status, metrics }) => [status, metrics])).toEqual([["pass", { mine: 7 }]]);
 });
