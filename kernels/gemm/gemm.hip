@@ -73,7 +73,7 @@ int main(int count, char** values) {
         Offer offer{{}, "The library has no " + name + " kernel for this GPU and shape."};
         if (!type->needsLt) offer.candidates = plainCandidates(handle, *type, product);
 #ifdef KG_WITH_BLASLT
-        if (lt && type->dtype.parts == 1) lt->addTo(offer, *type, product, gemm.tuneSeconds > 0);
+        if (lt && type->dtype.parts == 1) lt->addTo(offer, *type, product, gemm.tuneSeconds);
 #endif
         // A program that does not tune calls hipBLAS, or for a dtype that it lacks takes hipBLASLt's first proposal.
         if (gemm.tuneSeconds > 0 && !offer.candidates.empty()) {

@@ -53,18 +53,18 @@ phases:
     - { params: { layout: tt }, expectedSeconds: 20 }
     # Layers of language models at batches of n tokens. docs/benchmarks.md gives the source of the sizes.
     # Llama 3.1 8B: gate and up
-    - { params: { m: 28672, n: 16, k: 4096, dtype: bf16, load: burst, tuneSeconds: 3 }, expectedSeconds: 15 }
+    - { params: { m: 28672, n: 16, k: 4096, dtype: bf16, load: burst, tuneSeconds: 8 }, expectedSeconds: 20 }
     # Llama 3.3 70B: down
-    - { params: { m: 8192, n: 64, k: 28672, dtype: bf16, load: burst, tuneSeconds: 3 }, expectedSeconds: 15 }
+    - { params: { m: 8192, n: 64, k: 28672, dtype: bf16, load: burst, tuneSeconds: 8 }, expectedSeconds: 20 }
     # Llama 3.3 70B: query, key and value
-    - { params: { m: 10240, n: 128, k: 8192, dtype: bf16, load: burst, tuneSeconds: 3 }, expectedSeconds: 15 }
+    - { params: { m: 10240, n: 128, k: 8192, dtype: bf16, load: burst, tuneSeconds: 8 }, expectedSeconds: 20 }
     # Qwen2.5 32B: query, key and value
-    - { params: { m: 7168, n: 256, k: 5120, dtype: bf16, load: burst, tuneSeconds: 3 }, expectedSeconds: 15 }
+    - { params: { m: 7168, n: 256, k: 5120, dtype: bf16, load: burst, tuneSeconds: 8 }, expectedSeconds: 20 }
     # Llama 3.1 8B: down
-    - { params: { m: 4096, n: 512, k: 14336, dtype: bf16, load: burst, tuneSeconds: 3 }, expectedSeconds: 15 }
+    - { params: { m: 4096, n: 512, k: 14336, dtype: bf16, load: burst, tuneSeconds: 8 }, expectedSeconds: 20 }
     # Qwen2.5 7B: gate and up
-    - { params: { m: 37888, n: 1024, k: 3584, dtype: bf16, load: burst, tuneSeconds: 3 }, expectedSeconds: 15 }
+    - { params: { m: 37888, n: 1024, k: 3584, dtype: bf16, load: burst, tuneSeconds: 8 }, expectedSeconds: 20 }
     # Qwen2.5 32B: attention output
-    - { params: { m: 5120, n: 2048, k: 5120, dtype: bf16, load: burst, tuneSeconds: 3 }, expectedSeconds: 15 }
+    - { params: { m: 5120, n: 2048, k: 5120, dtype: bf16, load: burst, tuneSeconds: 8 }, expectedSeconds: 20 }
     # Llama 3.1 8B: query, key and value
-    - { params: { m: 6144, n: 8192, k: 4096, dtype: bf16, load: burst, tuneSeconds: 3 }, expectedSeconds: 15 }
+    - { params: { m: 6144, n: 8192, k: 4096, dtype: bf16, load: burst, tuneSeconds: 8 }, expectedSeconds: 20 }

@@ -3,6 +3,9 @@
 
 #include <fcntl.h>
 
+#include <array>
+#include <set>
+
 #include "blas_types.hpp"
 #include "blaslt.hpp"
 #include "child.hpp"
@@ -47,11 +50,12 @@ class Lt {
 
   Lt() { KG_CHECK_BLAS(KG_LT(Create)(&handle)); }
 
-  void addTo(Offer& offer, const BlasType& type, Product& product, bool isTuned) const {
+  void addTo(Offer& offer, const BlasType& type, Product& product, double tuneSeconds) const {
+    const bool isTuned = tuneSeconds > 0;
     const auto problem = std::make_shared<Problem>(type, product.shape);
     Algorithms algorithms = propose(*problem, isTuned ? kProposalsToSearch : kProposals);
     const size_t usual = std::min(algorithms.size(), kProposals);
-    if (isTuned && usual > 0) addFromNearbyShapes(algorithms, *problem, type, product.shape);
+    if (isTuned && usual > 0) addFromNearbyShapes(algorithms, *problem, type, product.shape, kShareToList * tuneSeconds);
     for (size_t index = 0; index < algorithms.size(); index++) {
       const auto launch = [this, problem, algorithm = algorithms[index], &product, one = type.scalar(1), zero = type.scalar(0)] {
         KG_CHECK_BLAS(KG_LT(Matmul)(handle, problem->operation, &one, product.a.data, problem->a, product.b.data, problem->b, &zero,
@@ -66,7 +70,7 @@ class Lt {
   using Algorithm = KG_LT(MatmulAlgo_t);
   using Algorithms = std::vector<Algorithm>;
 
-  static constexpr size_t kProposals = 4, kProposalsToSearch = 256, kProposalsNearby = 8;
+  static constexpr size_t kProposals = 4, kProposalsToSearch = 256, kProposalsNearby = 8, kNearbyShapes = 2000;
 
   // A product as the library describes it. It has no operation if the library lacks the dtype.
   struct Problem {
@@ -115,19 +119,28 @@ class Lt {
 
   // However many are asked for, a library may propose only a handful, and miss the best tile. Its proposals for
   // matrices of other sizes bring other tiles.
-  void addFromNearbyShapes(Algorithms& algorithms, const Problem& problem, const BlasType& type, const Shape& shape) const {
-    const auto isNew = [&](const Algorithm& other) {
-      return std::none_of(algorithms.begin(), algorithms.end(), [&](const Algorithm& it) { return !std::memcmp(it.data, other.data, sizeof it.data); });
-    };
-    const auto scale = [](size_t side, double factor) { return size_t(std::ceil(side * factor)); };
-    for (double ofM : {1.0, 0.5, 2.0, 0.25, 4.0}) {
-      for (double ofN : {1.0, 0.5, 2.0, 0.25, 4.0}) {
-        const Problem nearby(type, {scale(shape.m, ofM), scale(shape.n, ofN), shape.k, shape.layout});
-        for (Algorithm& algorithm : propose(nearby, kProposalsNearby)) {
-          if (isNew(algorithm) && canRun(algorithm, problem, type)) algorithms.push_back(algorithm);
-        }
+  void addFromNearbyShapes(Algorithms& algorithms, const Problem& problem, const BlasType& type, const Shape& shape, double seconds) const {
+    std::set<std::string> seen;
+    const auto isNew = [&](const Algorithm& it) { return seen.emplace(reinterpret_cast<const char*>(it.data), sizeof it.data).second; };
+    for (const Algorithm& algorithm : algorithms) isNew(algorithm);
+    const Deadline deadline(seconds);
+    for (size_t draw = 0; draw < kNearbyShapes && !deadline.hasPassed(); draw++) {
+      for (Algorithm& algorithm : propose(Problem(type, drawNearby(shape, draw)), kProposalsNearby)) {
+        if (isNew(algorithm) && canRun(algorithm, problem, type)) algorithms.push_back(algorithm);
       }
     }
+  }
+
+  // The same shapes in every run. The draws take turns at sides within a factor of 1.4, 2, 4 and 8, so that a search that
+  // is cut short has seen both near and far ones. Only every other turn changes k, and never to more: a long k brings
+  // kernels that sum it in many parts, which can round more than the check allows.
+  static Shape drawNearby(const Shape& shape, size_t draw) {
+    const double reach = std::array{0.5, 1.0, 2.0, 3.0}[draw % 4];
+    const auto power = [&](uint64_t side) { return reach * randomUnit(draw, side); };
+    // Libraries keep their fastest kernels for sides in multiples of 16.
+    const auto scale = [](size_t side, double exponent) { return size_t(std::ceil(side * std::exp2(exponent) / 16)) * 16; };
+    const size_t k = draw / 4 % 2 ? scale(shape.k, -std::abs(power(3))) : shape.k;
+    return {scale(shape.m, power(1)), scale(shape.n, power(2)), k, shape.layout};
   }
 
   bool canRun(Algorithm& algorithm, const Problem& problem, const BlasType& type) const {

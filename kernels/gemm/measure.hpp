@@ -36,7 +36,7 @@ class Gemm {
     const Offer offer = offerFor(product);
     if (offer.candidates.empty()) return skip(dtype.name, offer.reason, offer.lack);
     Candidates candidates = offer.candidates;
-    for (const Candidate& found : shortlist(offer.toSearch, tuneSeconds / 2)) candidates.push_back(found);
+    for (const Candidate& found : shortlist(offer.toSearch, tuneSeconds)) candidates.push_back(found);
     // All are checked, or the verdict would hang on which happened to be fastest.
     Faults faults = checkEach(candidates, product);
     if (hasAny(faults)) return reportByLibrary(dtype.name, faults);
@@ -47,7 +47,7 @@ class Gemm {
       if (faults[candidate.library].empty()) faults[candidate.library] = findFault(candidate, product);
       return perSecond(product.operations() / 1e12, seconds);
     };
-    const Candidate& chosen = chooseFastest(candidates, tuneSeconds / 2);
+    const Candidate& chosen = chooseFastest(candidates, kShareToChoose * tuneSeconds);
     const std::vector<double> rates = measureRates(chosen);
     Json samples = Json().numbers("tflops", rates);
     if (!offer.baselineMetric.empty()) {

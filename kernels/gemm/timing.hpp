@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <numeric>
 #include <thread>
 
 #include "gpu.hpp"
@@ -60,34 +61,57 @@ class Deadline {
   const double seconds;
 };
 
-// Tries each for a millisecond, in their order and for as long as the time lasts, and gives the fastest few.
-inline Candidates shortlist(const Candidates& candidates, double seconds) {
-  constexpr size_t kPlaces = 8;
+// How the time for tuning is shared out among its steps.
+constexpr double kShareToList = 0.1, kShareToScreen = 0.45, kShareToNarrow = 0.2, kShareToChoose = 0.25;
+
+// Each candidate's times, in rounds that are interleaved as the clock drifts. There are more than `leastRounds` if
+// `seconds` allows.
+inline std::vector<std::vector<double>> takeTurns(const Candidates& candidates, int batch, size_t leastRounds, double seconds) {
   const Deadline deadline(seconds);
-  std::vector<std::pair<double, size_t>> trials;
-  for (size_t index = 0; index < candidates.size() && !deadline.hasPassed(); index++) {
-    trials.push_back({timeBurst(launchesIn(0.001, candidates[index]), candidates[index]), index});
+  std::vector<std::vector<double>> times(candidates.size());
+  while (times[0].size() < leastRounds || !deadline.hasPassed()) {
+    for (size_t index = 0; index < candidates.size(); index++) times[index].push_back(timeBurst(batch, candidates[index]));
   }
-  std::sort(trials.begin(), trials.end());
-  Candidates best;
-  for (size_t place = 0; place < std::min(kPlaces, trials.size()); place++) best.push_back(candidates[trials[place].second]);
-  return best;
+  return times;
 }
 
-// Rounds are interleaved, as the clock drifts. There are three, and more if `seconds` allows. A later candidate must win
-// by more than the noise of that many rounds, so that repeats choose alike.
+// `seconds` has the times of the first candidates. Those after them are left out.
+inline Candidates keepFastest(const Candidates& candidates, const std::vector<double>& seconds, size_t places) {
+  std::vector<size_t> order(seconds.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(), [&](size_t left, size_t right) { return seconds[left] < seconds[right]; });
+  Candidates fastest;
+  for (size_t place = 0; place < std::min(places, order.size()); place++) fastest.push_back(candidates[order[place]]);
+  return fastest;
+}
+
+// The fastest few of hundreds. One short trial each drops the slow ones, in their order and for as long as the time lasts.
+// That trial is too noisy to tell the fast ones apart, so they then take turns.
+inline Candidates shortlist(const Candidates& candidates, double tuneSeconds) {
+  constexpr size_t kScreenedPlaces = 40, kPlaces = 8;
+  constexpr double kTrialSeconds = 0.0003, kTurnSeconds = 0.002;
+  if (candidates.empty()) return {};
+  const int batch = launchesIn(kTrialSeconds, candidates[0]);
+  const Deadline deadline(kShareToScreen * tuneSeconds);
+  std::vector<double> trials;
+  do trials.push_back(timeBurst(batch, candidates[trials.size()]));
+  while (trials.size() < candidates.size() && !deadline.hasPassed());
+
+  const Candidates screened = keepFastest(candidates, trials, kScreenedPlaces);
+  std::vector<double> medians;
+  for (const auto& times : takeTurns(screened, launchesIn(kTurnSeconds, screened[0]), 1, kShareToNarrow * tuneSeconds)) medians.push_back(median(times));
+  return keepFastest(screened, medians, kPlaces);
+}
+
+// There are three rounds, and more if `seconds` allows. A later candidate must win by more than the noise of that many
+// rounds, so that repeats choose alike.
 inline const Candidate& chooseFastest(const Candidates& candidates, double seconds) {
   if (candidates.size() == 1) return candidates[0];
-  const Deadline deadline(seconds);
-  const int batch = launchesIn(kBurstSeconds, candidates[0]);
-  std::vector<std::vector<double>> rounds(candidates.size());
-  while (rounds[0].size() < 3 || !deadline.hasPassed()) {
-    for (size_t index = 0; index < candidates.size(); index++) rounds[index].push_back(timeBurst(batch, candidates[index]));
-  }
-  const double margin = rounds[0].size() > 3 ? 0.003 : 0.03;
+  const auto times = takeTurns(candidates, launchesIn(kBurstSeconds, candidates[0]), 3, seconds);
+  const double margin = times[0].size() > 3 ? 0.003 : 0.03;
   size_t best = 0;
   for (size_t index = 1; index < candidates.size(); index++) {
-    if (median(rounds[index]) < (1 - margin) * median(rounds[best])) best = index;
+    if (median(times[index]) < (1 - margin) * median(times[best])) best = index;
   }
   return candidates[best];
 }
